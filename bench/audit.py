@@ -11,16 +11,17 @@ import click
 
 import solver
 from bench.tables import heading, row
-from solver.engine.dead_ends import Oracle
-from solver.engine.memory import Memory
-from solver.engine.methods import SLICE
-from solver.engine.packing import Packed
-from solver.engine.searches import Exhaustion
-from solver.engine.status import EXHAUSTED, PAUSED, WON
-from solver.engine.weights import tuned
+from solver.engine.board.packing import Packed
+from solver.engine.proof.dead_ends import Oracle
+from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.slices import SLICE
+from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
+from solver.engine.score.weights import tuned
+from solver.game.games import MRS_MOP
 from solver.game.position import Position, along
 from solver.game.result import UNWINNABLE, WINNABLE
-from solver.game.rules import MRS_MOP, OPTIONS
+from solver.game.rules import OPTIONS
 
 OUTCOMES = {
     EXHAUSTED: "losses that the unpruned search confirmed",

@@ -9,13 +9,12 @@ import click
 import solver
 from bench.tables import heading, row
 from solver.analysis.blind import DEFAULT_EFFORT, play_blind
-from solver.analysis.blind_hint import advise_blind
+from solver.analysis.hint import blind_hint
+from solver.analysis.wilson import percent_range, wilson
 from solver.game.cards import UNKNOWN
+from solver.game.games import SPIDER
 from solver.game.moves import Deal
-from solver.game.position import lay_out
-from solver.game.rules import SPIDER
 from solver.game.view import view_of
-from solver.rates.interval import percent_range, wilson
 
 BANDS = 4
 
@@ -24,11 +23,10 @@ def forecast(seed: int, effort: int, games: int) -> tuple[float, bool]:
     """The chance after one of a game's deals, and whether following the hints then won."""
     game = play_blind(solver.deal(SPIDER, seed), effort)
     deals = [number for number, move in enumerate(game.moves, 1) if move == Deal()]
-    view = view_of(lay_out(game.position.play(*game.moves[: random.Random(seed).choice(deals)])))
+    view = view_of(game.position.play(*game.moves[: random.Random(seed).choice(deals)]))
     unseen = view.unseen()
     masked = view.with_cards([UNKNOWN] * len(unseen))
-    advice = advise_blind(masked, unseen, effort, 60, games=games)
-    return advice.wins / advice.games, game.won
+    return blind_hint(masked, unseen, effort, 60, games=games).blind_win_chance or 0, game.won
 
 
 @click.command(help=__doc__)

@@ -7,6 +7,7 @@ own-column removal and relaxed dealing.
 import json
 import resource
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
@@ -19,9 +20,8 @@ import solver
 from bench.peer import STREAMLINERS, Timing, first_loose_card, run_peer
 from bench.tables import duration, heading, row
 from bench.tune import TUNING_SEEDS
-from solver.formats.cobweb_json import result_data
+from solver.game.games import GAMES, game_named
 from solver.game.result import UNDECIDED, VERDICTS, WINNABLE, Result
-from solver.game.rules import TITLE, game_named
 from solver.rates.plots import figure
 
 PILOT = range(TUNING_SEEDS, TUNING_SEEDS + 16)
@@ -97,15 +97,15 @@ def main(binary: Path, game: str, first_seed: int, deals: int, timeout: float, o
     theirs = [run_peer(binary, game, seed, timeout, setting) for seed in tqdm(seeds, disable=None)]
     with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # for its peak memory
         ours = list(fresh.map(partial(run_own, game, timeout), seeds))
-    say_figures(TITLE[game], ours, theirs)
-    draw(out / f"{game}.png", TITLE[game], {"Cobweb": ours, "Solvitaire": theirs})
+    say_figures(GAMES[game].title, ours, theirs)
+    draw(out / f"{game}.png", GAMES[game].title, {"Cobweb": ours, "Solvitaire": theirs})
     heading("seed", "Cobweb", "Solvitaire", "evidence")
     for seed, own, peer in zip(seeds, ours, theirs, strict=True):
         if own.verdict == peer.verdict or UNDECIDED in (own.verdict, peer.verdict):
             continue
         if own.verdict == WINNABLE:
             evidence = f"{game}-{seed}.json"
-            line = result_data(solved(game, seed, 2 * timeout), seed, "standard")
+            line = solver.to_json(replace(solved(game, seed, 2 * timeout), seed=seed))
             (out / evidence).write_text(json.dumps(line) + "\n")
         elif move := first_loose_card(binary, game, seed, setting):
             evidence = f"its move {move:,} takes a single card off the table"

@@ -12,9 +12,10 @@ from tqdm import tqdm
 from bench.peer import run_peer
 from bench.tables import heading, row
 from results.store import load
+from solver.analysis.wilson import percent_range
+from solver.game.games import MRS_MOP
 from solver.game.result import UNDECIDED, UNWINNABLE, VERDICTS, Verdict
-from solver.game.rules import MRS_MOP
-from solver.rates.interval import Tally, percent_range
+from solver.rates.interval import Tally
 
 
 def peer_verdict(binary: Path, seed: int, seconds: float) -> Verdict:
@@ -32,7 +33,7 @@ def peer_verdict(binary: Path, seed: int, seconds: float) -> Verdict:
 @click.option("--timeout", default=10.0)
 def main(binary: Path, deals: int, timeout: float) -> None:
     data = load("mrs-mop-solvitaire")
-    seeds = data.seeds(data.digest.unwinnable)[:deals]
+    seeds = data.seeds(data.digest.not_won)[:deals]
     tally = Tally(peer_verdict(binary.resolve(), s, timeout) for s in tqdm(seeds, disable=None))
     lost = data.digest.tally()[UNWINNABLE] / data.digest.deals
     low, high = (1 - lost * (1 - share) for share in tally.interval)

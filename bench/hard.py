@@ -9,14 +9,14 @@ import psutil
 import solver
 from bench.tables import duration, heading, row
 from results.store import load
-from solver.engine.memory import Memory
-from solver.engine.methods import SLICE
-from solver.engine.packing import Packed
-from solver.engine.searches import Exhaustion
+from solver.engine.board.packing import Packed
+from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.slices import SLICE
+from solver.engine.score.weights import tuned
 from solver.engine.warm_up import warm_up
-from solver.engine.weights import tuned
+from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.result import UNDECIDED
-from solver.game.rules import MRS_MOP, TITLE
 
 LARGE = 3689  # a deal of Mrs. Mop with far more positions than fit in memory
 
@@ -24,14 +24,14 @@ LARGE = 3689  # a deal of Mrs. Mop with far more positions than fit in memory
 def time_cores(game: str, deals: int, timeout: float) -> None:
     """On the first decided deals of the hard set, which `results/data` holds."""
     hard = load(game).hard
-    seeds = [seed for seed in sorted(hard) if hard[seed].verdict != UNDECIDED][:deals]
+    seeds = [seed for seed in sorted(hard) if hard[seed].outcome != UNDECIDED][:deals]
     totals, unknown = [], []
     for jobs in (1, 2):
         results = [solver.solve(solver.deal(game, seed), timeout, jobs=jobs) for seed in seeds]
         totals.append(sum(result.seconds for result in results))
         unknown.append(sum(result.verdict == UNDECIDED for result in results))
     cells = (f"{duration(t)} ({n} unknown)" for t, n in zip(totals, unknown, strict=True))
-    row(TITLE[game], len(seeds), *cells, f"{totals[0] / totals[1]:.2f}")
+    row(GAMES[game].title, len(seeds), *cells, f"{totals[0] / totals[1]:.2f}")
 
 
 def cost_of_position(positions: int) -> tuple[float, float]:
@@ -58,7 +58,7 @@ def main(deals: int, timeout: float, positions: int) -> None:
             space, seconds = pool.submit(cost_of_position, size).result()
         row(size, f"{space:.1f}", f"{seconds * 1e9:.0f} ns")
     heading("game", "deals", "one core", "two cores", "ratio")
-    for game in TITLE:
+    for game in (MRS_MOP, SPIDER):
         time_cores(game, deals, timeout)
 
 

@@ -8,15 +8,15 @@ import click
 
 import solver
 from bench.tables import heading, row
-from solver.analysis.solve import decide
+from solver.analysis.decide import decide
+from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.limits import Limits
-from solver.game.rules import TITLE
 
 
 def lengths(game: str, seconds: float, seed: int) -> list[int]:
     """The lower bound and the three lengths, or nothing if the deal is not won."""
     position = solver.deal(game, seed)
-    results = [decide(position, Limits(5), shorten=effort) for effort in (None, 0, seconds)]
+    results = [decide(position, Limits(5), shorten=extra) for extra in (None, 0, seconds)]
     bound = results[-1].lower_bound
     return [bound, *(len(result.moves) for result in results)] if bound else []
 
@@ -30,7 +30,8 @@ def main(first_seed: int, deals: int, shorten: float, jobs: int) -> None:
     seeds = range(first_seed, first_seed + deals)
     heading("game", "won", "lower bound", "as found", "default", f"`--shorten {shorten:g}`")
     with ProcessPoolExecutor(jobs) as pool:
-        for game, title in TITLE.items():
+        for game in (MRS_MOP, SPIDER):
+            title = GAMES[game].title
             wins = list(filter(None, pool.map(partial(lengths, game, shorten), seeds)))
             bounds, *stages = zip(*wins, strict=True)
             cells = (

@@ -14,13 +14,13 @@ import click
 
 import solver
 from bench.tables import duration, heading, row
-from solver.engine.memory import Memory
-from solver.engine.packing import Packed
-from solver.engine.searches import Attempt
-from solver.engine.status import PAUSED
-from solver.engine.weights import tuned
+from solver.engine.board.packing import Packed
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.status import PAUSED
+from solver.engine.score.weights import tuned
+from solver.engine.win.attempt import Attempt
+from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.result import VERDICTS
-from solver.game.rules import MRS_MOP, SPIDER, TITLE
 
 WORK = ((MRS_MOP, 4, 1), (SPIDER, 4, 5), (SPIDER, 2, 5), (SPIDER, 1, 5))
 
@@ -35,7 +35,13 @@ def time_deals(game: str, suits: int, timeout: float, seeds: range) -> None:
         searches.append(result.seconds)
         verdicts[result.verdict] += 1
     times = median(searches), quantiles(searches, n=10)[-1], median(extras)
-    row(TITLE[game], suits, f"{timeout} s", *(verdicts[v] for v in VERDICTS), *map(duration, times))
+    row(
+        GAMES[game].title,
+        suits,
+        f"{timeout} s",
+        *(verdicts[v] for v in VERDICTS),
+        *map(duration, times),
+    )
 
 
 def generated_per_second(game: str, seeds: range) -> float:
@@ -65,7 +71,7 @@ def time_start_up(folder: Path) -> None:
         row(f"`cobweb solve mrs-mop 1`, {run} run", duration(seconds))
 
 
-def time_batches(folder: Path, seeds: range) -> None:
+def time_batches(folder: Path, seeds: range, report_size: int) -> None:
     """Start-up, which a batch of one deal measures, is taken off."""
     batch, walls = ("batch", SPIDER, "--max-nodes", 20_000), []
     start_up = time_command(*batch, "--seeds", 0)
@@ -76,28 +82,34 @@ def time_batches(folder: Path, seeds: range) -> None:
     own = sum(record["total_seconds"] for record in records)
     row("batch of easy deals: two cores against one", f"{walls[0] / walls[1]:.2f} times the rate")
     row("its overhead beyond the deals' `total_seconds`", f"{walls[0] / own - 1:.1%}")
-    copies = (records[seed % len(records)] | {"seed": seed} for seed in range(10**6))
-    with open(folder / "million", "w") as million:
-        print(json.dumps(header), *map(json.dumps, copies), sep="\n", file=million)
-    row("`cobweb report` on a million deals", duration(time_command("report", folder / "million")))
+    copies = (records[seed % len(records)] | {"seed": seed} for seed in range(report_size))
+    with open(folder / "large", "w") as large:
+        print(json.dumps(header), *map(json.dumps, copies), sep="\n", file=large)
+    row(
+        f"`cobweb report` on {report_size:,} deals",
+        duration(time_command("report", folder / "large")),
+    )
 
 
 @click.command(help=__doc__)
 @click.option("--first-seed", default=2_000_000)
 @click.option("--deals", default=1000, type=click.IntRange(10))
-def main(first_seed: int, deals: int) -> None:
+@click.option("--report-size", default=10**6)
+@click.option("--start-up/--no-start-up", default=True, help="Timing it means compiling afresh.")
+def main(first_seed: int, deals: int, report_size: int, start_up: bool) -> None:
     seeds = range(first_seed, first_seed + deals)
     solver.solve(solver.deal(SPIDER, 0))
     heading("game", "suits", "limit", *VERDICTS, "median", "90th percentile", "beyond the search")
     for game, suits, timeout in WORK:
         time_deals(game, suits, timeout, seeds)
     heading("measure", "figure")
-    for game in TITLE:
+    for game in (MRS_MOP, SPIDER):
         rate = generated_per_second(game, seeds[:200])
-        row(f"positions generated, {TITLE[game]}", f"{rate / 1e6:.1f} million a second")
+        row(f"positions generated, {GAMES[game].title}", f"{rate / 1e6:.1f} million a second")
     with tempfile.TemporaryDirectory() as folder:
-        time_start_up(Path(folder))
-        time_batches(Path(folder), range(first_seed, first_seed + 10 * deals))
+        if start_up:
+            time_start_up(Path(folder))
+        time_batches(Path(folder), range(first_seed, first_seed + 10 * deals), report_size)
 
 
 if __name__ == "__main__":

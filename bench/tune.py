@@ -1,4 +1,4 @@
-"""Tune one set of weights with an evolution strategy, and write it to `solver/engine/weights.json`.
+"""Tune one set of weights with an evolution strategy, and write it to the engine's weights.json.
 
 KIND is search (finding a win), hard (finding one that search misses), beam (shortening it) or
 blind (Spider with unseen cards).
@@ -18,21 +18,22 @@ import numpy as np
 
 from solver.analysis.blind import play_blind
 from solver.analysis.bound import lower_bound
-from solver.analysis.solve import decide
+from solver.analysis.decide import decide
 from solver.deals import deal
-from solver.engine.memory import Memory
-from solver.engine.packing import Packed
-from solver.engine.planner import Style
-from solver.engine.searches import Attempt
-from solver.engine.shortening import swept
-from solver.engine.status import PAUSED, WON
-from solver.engine.tidy import tidied
-from solver.engine.weights import TUNED_FILE, Weights, tuned
+from solver.engine.blind.planner import Style
+from solver.engine.board.packing import Packed
+from solver.engine.board.terms import Weights
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.status import PAUSED, WON
+from solver.engine.score.weights import TUNED_FILE, tuned
+from solver.engine.shorten.beams import swept
+from solver.engine.shorten.tidy import tidied
+from solver.engine.win.attempt import Attempt
+from solver.game.games import MRS_MOP, game_named
 from solver.game.limits import Limits
 from solver.game.moves import Deal, Line
 from solver.game.position import Position
 from solver.game.result import WINNABLE
-from solver.game.rules import MRS_MOP, game_named
 
 TUNING_SEEDS = 10_000_000
 ATTEMPT_SIZE = 1 << 14
@@ -149,7 +150,17 @@ def cost_of(kind: str, positions: list[Position], sets: list[Weights]) -> float:
 @click.option("--deals", default=24, help="Fresh deals for each generation.")
 @click.option("--spread", default=1.5, help="The step, in square roots of each weight.")
 @click.option("--jobs", default=1)
-def main(game: str, kind: str, suits: int, first_seed: int, **effort: Any) -> None:
+def main(
+    game: str,
+    kind: str,
+    suits: int,
+    first_seed: int,
+    generations: int,
+    population: int,
+    deals: int,
+    spread: float,
+    jobs: int,
+) -> None:
     positions: Iterator[Position] = (deal(game, seed, suits=suits) for seed in count(first_seed))
     if kind != "blind":
         positions = (hard_deals if kind == "hard" else telling_deals)(positions)
@@ -164,12 +175,12 @@ def main(game: str, kind: str, suits: int, first_seed: int, **effort: Any) -> No
 
     # The costs are too noisy to learn a covariance or a step size from.
     options = {"CMA_on": 0, "AdaptSigma": False, "seed": first_seed, "verbose": -9}
-    options["popsize"] = effort["population"]
-    strategy = cma.CMAEvolutionStrategy(np.zeros(start.size), effort["spread"], options)
+    options["popsize"] = population
+    strategy = cma.CMAEvolutionStrategy(np.zeros(start.size), spread, options)
     means = []
-    with ProcessPoolExecutor(effort["jobs"]) as pool:
-        for generation in range(effort["generations"]):
-            sample, points = list(islice(positions, effort["deals"])), strategy.ask()
+    with ProcessPoolExecutor(jobs) as pool:
+        for generation in range(generations):
+            sample, points = list(islice(positions, deals)), strategy.ask()
             costs = list(pool.map(partial(cost_of, kind, sample), map(sets_at, points)))
             strategy.tell(points, costs)
             means.append(strategy.mean)

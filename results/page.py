@@ -7,9 +7,9 @@ from pathlib import Path
 
 from results.rows import BLIND, ROWS, SOLVED
 from results.store import Data, load
-from solver.game.result import UNDECIDED, VERDICTS, WINNABLE
-from solver.game.rules import TITLE
-from solver.rates.interval import percent_range
+from solver.analysis.wilson import percent_range
+from solver.game.games import GAMES, MRS_MOP, SPIDER
+from solver.game.result import UNDECIDED, VERDICTS
 from solver.rates.plots import draw_all
 
 PAGE = Path(__file__).with_name("README.md")
@@ -30,13 +30,14 @@ def blind(data: dict[str, Data]) -> Iterator[Cells]:
     for name, row in BLIND.items():
         if (tally := data[name].digest.tally()).total():
             seconds = f"{data[name].digest.seconds / tally.total():.2f} s"
-            yield row.title, tally.total(), tally[WINNABLE], percent_range(tally.interval), seconds
+            yield row.title, tally.total(), tally.wins, percent_range(tally.interval), seconds
 
 
 def hard(data: dict[str, Data]) -> Iterator[Cells]:
     yield "game", "deals", "open after 1 s", *VERDICTS
-    for game, title in TITLE.items():
-        counts = Counter(deal.verdict for deal in data[game].hard.values())
+    for game in (MRS_MOP, SPIDER):
+        title = GAMES[game].title
+        counts = Counter(deal.outcome for deal in data[game].hard.values())
         yield title, data[game].digest.deals, counts.total(), *(counts[v] for v in VERDICTS)
 
 
@@ -44,7 +45,7 @@ def not_won(data: dict[str, Data]) -> Iterator[Cells]:
     yield "game", "unwinnable", "unknown"
     for name, row in SOLVED.items():
         lists = [
-            data[name].seeds(ns) for ns in (data[name].digest.unwinnable, data[name].digest.unknown)
+            data[name].seeds(ns) for ns in (data[name].digest.not_won, data[name].digest.unknown)
         ]
         if "spider" in name and any(lists):
             yield row.title, *(", ".join(map(str, seeds)) or "none" for seeds in lists)
@@ -54,7 +55,7 @@ def commands(data: dict[str, Data]) -> Iterator[Cells]:
     yield "data", "command", "`--timeout` by stage", "least that an unknown deal had", "search time"
     for name, row in ROWS.items():
         if digest := data[name].digest.deals and data[name].digest:
-            had = [d.timeout or 0 for d in data[name].hard.values() if d.verdict == UNDECIDED]
+            had = [d.timeout or 0 for d in data[name].hard.values() if d.outcome == UNDECIDED]
             yield (
                 f"[{name}](data/{name}.json)",
                 f"`cobweb {row.command} --seeds {row.first_seed}-{data[name].next_seed - 1}`",
@@ -80,5 +81,6 @@ def filled(text: str) -> str:
 
 def write_page() -> None:
     PAGE.write_text(filled(PAGE.read_text()))
-    for game, title in TITLE.items():
+    for game in (MRS_MOP, SPIDER):
+        title = GAMES[game].title
         draw_all({title: load(game).digest}, PAGE.parent / "plots" / game)

@@ -28,8 +28,8 @@ def run(data: Data, seeds: range | list[int], timeout: int | None, jobs: int) ->
     command += ["--seeds", listed, "--jobs", str(jobs), "--out", str(out)]
     command += ["--timeout", str(timeout), "--memory", MEMORY] if timeout else []
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    (outcomes,) = merge([out]).values()
-    data.add(outcomes, timeout)
+    (entries,) = merge([out]).values()
+    data.add(entries, timeout)
     data.save()
     click.echo(f"{data.name}: {dict(data.digest.tally())}", err=True)
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from results.rows import ROWS
-from solver.formats.json_values import FORMAT, check_format
-from solver.game.result import UNDECIDED, Verdict
+from results.rows import BLIND, ROWS
+from solver.formats.json.batch_file import Outcome
+from solver.formats.json.values import FORMAT, check_format
+from solver.game.result import UNDECIDED
 from solver.rates.digest import Digest
-from solver.rates.merge import Outcomes
+from solver.rates.merge import Entries
 
 FOLDER = Path(__file__).with_name("data")
 HARD_SECONDS = 1
@@ -19,7 +20,7 @@ HARD_SECONDS = 1
 class Hard(NamedTuple):
     """The latest outcome of a deal that was open after a second, and the limit that it had."""
 
-    verdict: Verdict
+    outcome: Outcome
     seconds: float
     timeout: int | None
 
@@ -29,7 +30,7 @@ class Data:
     """The row's deals so far, which are always its first ones."""
 
     name: str
-    digest: Digest = field(default_factory=Digest)
+    digest: Digest
     hard: dict[int, Hard] = field(default_factory=dict)  # by seed
 
     @property
@@ -44,17 +45,17 @@ class Data:
         unknown = self.seeds(self.digest.unknown)
         return [seed for seed in unknown if (self.hard[seed].timeout or 0) < timeout]
 
-    def add(self, outcomes: Outcomes, timeout: int | None) -> None:
+    def add(self, entries: Entries, timeout: int | None) -> None:
         """The next deals, or retries of unknown ones."""
-        for seed, outcome in sorted(outcomes.items()):
+        for seed, entry in sorted(entries.items()):
             number = seed - ROWS[self.name].first_seed
             if number == self.digest.deals:
                 self.digest.deals += 1
             else:
                 self.digest.unknown.remove(number)
-            self.digest.note(number, outcome)
-            if outcome.seconds > HARD_SECONDS or outcome.verdict == UNDECIDED or seed in self.hard:
-                self.hard[seed] = Hard(outcome.verdict, round(outcome.seconds, 2), timeout)
+            self.digest.note(number, entry)
+            if entry.seconds > HARD_SECONDS or entry.outcome == UNDECIDED or seed in self.hard:
+                self.hard[seed] = Hard(entry.outcome, round(entry.seconds, 2), timeout)
 
     def save(self) -> None:
         fields = {
@@ -63,7 +64,7 @@ class Data:
             "deals": self.digest.deals,
             "seconds": round(self.digest.seconds, 2),
             "unknown": self.seeds(self.digest.unknown),
-            "unwinnable": self.seeds(self.digest.unwinnable),
+            _not_won_key(self.name): self.seeds(self.digest.not_won),
             "hard": self.hard,
             "times": self.digest.times,
             "lengths": self.digest.lengths,
@@ -77,17 +78,24 @@ class Data:
         draft.replace(draft.with_suffix(".json"))
 
 
+def _not_won_key(name: str) -> str:
+    return "gave_up" if name in BLIND else "unwinnable"
+
+
 def load(name: str) -> Data:
     path = FOLDER / f"{name}.json"
     if not path.exists():
-        return Data(name)
+        return Data(name, Digest(name in BLIND))
     fields = json.loads(path.read_text())
     check_format(fields)
     lost, unknown = (
-        [seed - ROWS[name].first_seed for seed in fields[key]] for key in ("unwinnable", "unknown")
+        [seed - ROWS[name].first_seed for seed in fields[key]]
+        for key in (_not_won_key(name), "unknown")
     )
     times, lengths = (
         Counter({int(k): n for k, n in fields[key].items()}) for key in ("times", "lengths")
     )
-    digest = Digest(fields["deals"], lost, unknown, times, lengths, fields["seconds"])
+    digest = Digest(
+        name in BLIND, fields["deals"], lost, unknown, times, lengths, fields["seconds"]
+    )
     return Data(name, digest, {int(seed): Hard(*hard) for seed, hard in fields["hard"].items()})

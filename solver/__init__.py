@@ -1,34 +1,30 @@
-"""Cobweb: an exhaustive solver for Mrs. Mop and Spider solitaire.
+"""Cobweb: an exhaustive solver for Mrs. Mop, Spider and their relatives.
 
 The names listed here are the public API. The modules beneath are free to change.
 """
 
-from solver.analysis.solve import solve
-from solver.analysis.verify import Verification
-from solver.api import load, to_json, verify
-from solver.deals import deal
-from solver.game.errors import IllegalMoveError, InputError
-from solver.game.moves import Deal, Move, Remove, Shift
-from solver.game.position import Position
-from solver.game.result import Result
-from solver.game.rules import Rules
+# ruff: noqa: F405
+
 from solver.version import __version__
 
 __all__ = [
-    "Deal",
-    "IllegalMoveError",
-    "InputError",
-    "Move",
-    "Position",
-    "Remove",
-    "Result",
-    "Rules",
-    "Shift",
-    "Verification",
-    "__version__",
-    "deal",
-    "load",
-    "solve",
-    "to_json",
-    "verify",
-]
+    "BlindGame", "Comparison", "Count", "Deal", "Hint", "IllegalMoveError", "InputError",
+    "Interrupted", "Move", "Position", "Rate", "Remove", "Result", "Review", "Rules", "Shift",
+    "Verification", "__version__", "batch", "count", "deal", "from_json", "hint", "load", "play",
+    "report", "review", "solve", "to_json", "verify", "view",
+]  # fmt: skip
+
+TYPE_CHECKING = False  # importing `typing` would delay the command's handling of Ctrl-C
+if TYPE_CHECKING:
+    from solver.api import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'solver' has no attribute {name!r}")
+        from solver import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return __all__

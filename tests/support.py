@@ -1,20 +1,27 @@
 """Small random positions, and naive searches to compare the engine with."""
 
 import itertools
+import json
 import os
 import random
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from solver import Position, Rules
-from solver.engine.dead_ends import Oracle
-from solver.engine.memory import Memory
-from solver.engine.packing import Packed
-from solver.engine.searches import Exhaustion
-from solver.engine.status import PAUSED, WON
-from solver.engine.weights import Weights, tuned
-from solver.game.cards import RANKS, SUITS, whole_run
+from solver.engine.board.packing import Packed
+from solver.engine.board.terms import Weights
+from solver.engine.proof.dead_ends import Oracle
+from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.status import PAUSED, WON
+from solver.engine.score.weights import tuned
+from solver.formats.load import load_bytes
+from solver.formats.loaded import Settings
+from solver.game.cards import RANKS, whole_run
+from solver.game.deck import removed_runs
+from solver.game.games import GAMES
 from solver.game.rules import OPTIONS
 
 ROOT = Path(__file__).parent.parent
@@ -33,10 +40,15 @@ def run_of(suit):
     return " ".join(whole_run(suit))
 
 
-def small_position(seed, rules, runs=2, width=4, deals=0, face_down=False, longest=4):
-    """Whole runs, cut into pieces of up to `longest` cards and scattered over a few columns."""
+def small_position(
+    seed, rules, runs=2, width=4, deals=0, face_down=False, longest=4, game="spider"
+):
+    """Whole runs, cut into pieces of up to `longest` cards and scattered over a few columns.
+
+    As in the game named, the last deal may be short.
+    """
     chance = random.Random(seed)
-    suits = chance.sample(SUITS[: rules.suits] * (8 // rules.suits), runs)
+    suits = chance.sample(GAMES[game].runs(rules.suits), runs)
     # Swapping suits within some ranks gives sequences that descend but cannot move together.
     by_rank = [chance.sample(suits, runs) if chance.random() < 0.3 else suits for _ in RANKS]
     pieces = []
@@ -48,14 +60,15 @@ def small_position(seed, rules, runs=2, width=4, deals=0, face_down=False, longe
             cards = cards[size:]
     chance.shuffle(pieces)
     stock = []
-    while len(stock) < deals * width:
+    short = GAMES[game].stock % GAMES[game].width > 0
+    while len(stock) < deals * width - short * (1 + seed % (width - 1)):
         stock.append(pieces[-1].pop())
         pieces = [piece for piece in pieces if piece]
     columns = [[] for _ in range(width)]
     for index, piece in enumerate(pieces):
         columns[index % width if chance.random() < 0.7 else chance.randrange(width)] += piece
     hidden = tuple(chance.randint(0, min(3, len(c))) if face_down else 0 for c in columns)
-    return Position(tuple(map(tuple, columns)), hidden, tuple(stock), rules).play()
+    return Position(tuple(map(tuple, columns)), hidden, tuple(stock), rules, game).play()
 
 
 def identity(position):
@@ -102,6 +115,25 @@ def is_dead(position, merges):
     dead, _ = Oracle(position.rules.suits, memory).ask(space, row, 20_000, merges)
     memory.release()
     return dead
+
+
+def read(content, **flags):
+    """What a file of these bytes, this text or this JSON holds."""
+    content = content if isinstance(content, str | bytes) else json.dumps(content)
+    return load_bytes(
+        content if isinstance(content, bytes) else content.encode(), Settings(**flags)
+    )
+
+
+def masked(position, places=None):
+    """With "??" at these (column, height) places, or for every card that a player cannot see."""
+    columns = [list(column) for column in position.columns]
+    unseen = [(i, height) for i, down in enumerate(position.hidden) for height in range(down)]
+    for column, height in unseen if places is None else places:
+        columns[column][height] = "??"
+    stock = ("??",) * len(position.stock) if places is None else position.stock
+    removed = tuple(removed_runs(position))
+    return replace(position, columns=tuple(map(tuple, columns)), stock=stock, removed=removed)
 
 
 def cobweb(*arguments, env=None, **options):

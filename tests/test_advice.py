@@ -4,21 +4,14 @@ from dataclasses import replace
 import pytest
 
 import solver
-from solver.analysis import review as reviewing
-from solver.analysis.blind import Player, play_blind
-from solver.engine.planner import Planner
-from solver.formats.cobweb_json import line_data, read_move
+import solver.analysis.review as reviewing
+from solver.analysis.blind import Playout, play_blind
+from solver.analysis.remembered import shows_more
+from solver.formats.json.cobweb import line_data, read_move
 from solver.game.limits import Limits
-from solver.game.position import along, lay_out
+from solver.game.position import along
 from solver.game.view import view_of
-from tests.support import ALL_RULES, DATA
-
-
-def masked(position, places):
-    data = solver.to_json(position)
-    for column, height in places:
-        data["columns"][column][height] = "??"
-    return data
+from tests.support import ALL_RULES, DATA, masked
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +81,7 @@ def test_review_gives_a_range_where_a_step_stays_unknown(lost_game, monkeypatch)
         )
 
     monkeypatch.setattr(reviewing, "decide", unsure)
-    found = reviewing.review(start, (*moves, *start.play(*moves).legal_moves()[:1]), Limits())
+    found = reviewing.review_line(start, (*moves, *start.play(*moves).legal_moves()[:1]), Limits())
     assert found.lost_at is None
     assert found.lost_between[0] == lost_at < found.lost_between[1]
 
@@ -101,7 +94,7 @@ def test_review_of_a_sound_game_and_of_a_lost_deal(cli, saved):
 
 @pytest.mark.parametrize("command", ["solve", "hint"])
 def test_few_unknown_cards_give_a_share_and_no_guessed_verdict(cli, saved, command):
-    file = saved(masked(solver.deal("mop", 1), [(0, 0), (1, 0), (2, 0)]))
+    file = saved(solver.to_json(masked(solver.deal("mop", 1), [(0, 0), (1, 0), (2, 0)])))
     found = cli(command, "--file", file, "--json").json
     assert (found["verdict"], found["winnable_share"], found["placements"]["tried"]) == (
         "unknown",
@@ -111,51 +104,99 @@ def test_few_unknown_cards_give_a_share_and_no_guessed_verdict(cli, saved, comma
 
 
 def test_loss_in_every_placement_is_a_verdict(cli, saved):
-    file = saved(masked(solver.deal("mop", 233), [(0, 0), (1, 0)]))
+    file = saved(solver.to_json(masked(solver.deal("mop", 233), [(0, 0), (1, 0)])))
     assert cli("solve", "--file", file, "--json").json["verdict"] == "unwinnable"
 
 
 def test_one_unknown_card_is_known(cli, saved):
-    found = cli("solve", "--file", saved(masked(solver.deal("mop", 1), [(0, 0)])), "--json").json
+    found = cli(
+        "solve", "--file", saved(solver.to_json(masked(solver.deal("mop", 1), [(0, 0)]))), "--json"
+    ).json
     assert found["position"] == solver.to_json(solver.deal("mop", 1)) and found["moves"]
 
 
 def test_many_unknown_cards_give_the_blind_players_plan(cli, saved):
     position = solver.deal("spider", 1, suits=1)
-    places = [(column, height) for column in range(10) for height in range(position.hidden[column])]
-    file = saved(masked(position, places) | {"stock": ["??"] * 50})
+    file = saved(solver.to_json(masked(position)))
     hint = cli("hint", "--file", file, "--json").json
     after = position.play(*(read_move(move, "") for move in [hint["move"], *hint["moves"]]))
     assert hint["verdict"] == "unknown" and sum(after.hidden) == 43
     assert 0.7 < hint["interval"][0] <= hint["blind_win_chance"] <= hint["interval"][1]
 
 
-@pytest.mark.parametrize("effort", [1, 2])
-def test_shuffling_the_unseen_cards_changes_no_decision(effort):
-    game = play_blind(solver.deal("spider", 5), 1)
-    for position in list(along(game.position, game.moves))[:100:9]:
-        view = view_of(lay_out(position))
-        twin = view.with_cards(random.Random(1).sample(view.unseen(), len(view.unseen())))
-        assert twin != position or not view.unseen()
-        plans = {
-            Player(Planner(p.rules), effort, 0).plan(view_of(lay_out(p))) for p in (position, twin)
-        }
-        assert len(plans) == 1
+def until_they_differ(game, twin):
+    """The moves of a game that are made before its table looks different from the twin's."""
+    position = game.position
+    for number, move in enumerate(game.moves):
+        if view_of(position) != view_of(twin):
+            return game.moves[:number]
+        position, twin = position.play(move), twin.play(move)
+    return game.moves
 
 
-def test_blind_game_does_not_depend_on_cards_yet_to_be_seen():
-    position = solver.deal("spider", 8)
-    twin = replace(position, stock=position.stock[:40] + position.stock[:39:-1])
-    first, second = (play_blind(p, 1).moves for p in (position, twin))
-    last_deal = max(i for i, move in enumerate(first) if move == solver.Deal())
-    assert first[: last_deal + 1] == second[: last_deal + 1]
+def peeking(position, effort):
+    """A player who cheats."""
+    return Playout(position, True, solver.solve(position).moves, 0, 0)
+
+
+@pytest.mark.parametrize(("player", "honest"), [(play_blind, True), (peeking, False)])
+def test_blind_game_does_not_depend_on_cards_yet_to_be_seen(player, honest):
+    agreed = []
+    for seed in range(6):
+        position = solver.deal("spider", seed)
+        # Twins differ in the stock's last deal and in the deepest face-down cards.
+        deepest = [column[0] for column in position.columns][::-1]
+        columns = tuple(
+            (card, *column[1:]) for card, column in zip(deepest, position.columns, strict=True)
+        )
+        twin = replace(
+            position, columns=columns, stock=position.stock[:40] + position.stock[:39:-1]
+        )
+        shared = until_they_differ(player(position, 1), twin)
+        assert len(shared) > 5
+        agreed.append(player(twin, 1).moves[: len(shared)] == shared)
+    assert all(agreed) == honest
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
-def test_blind_game_ends_and_replays(rules):
-    games = [play_blind(solver.deal("spider", seed, **vars(rules)), 1) for seed in range(3)]
-    assert [game.position.play(*game.moves).won for game in games] == [game.won for game in games]
-    assert rules.suits > 1 or any(game.won for game in games)
+@pytest.mark.parametrize("game", ["spider", "spiderette", "will-o-the-wisp"])
+def test_blind_player_gives_up_only_when_it_can_show_no_further_card(game, rules):
+    games = [play_blind(solver.deal(game, seed, **vars(rules)), 1) for seed in range(4)]
+    for played in games:
+        end = played.position.play(*played.moves)
+        assert not any(shows_more(end, end.play(move)) for move in end.legal_moves())
+    assert rules.suits > 1 or any(played.won for played in games)
+
+
+def test_hints_with_unseen_cards_never_cycle(monkeypatch):
+    monkeypatch.setattr("solver.analysis.hint._SAMPLED_EFFORT", 1)
+    position, met = solver.deal("spider", 3), set()
+    while position.stock and (move := solver.hint(masked(position), 1e-6, effort=1).move):
+        assert position not in met
+        met.add(position)
+        position = position.play(move)
+    assert len(met) > 60
+
+
+def test_guesses_never_cycle():
+    position, met = masked(solver.deal("mop", 1, suits=2), [(0, 0), (1, 0)]), set()
+    while ("??",) not in position.columns:
+        assert position not in met
+        met.add(position)
+        position = position.play(solver.hint(position).move)
+    assert len(met) > 10
+
+
+def test_hints_follow_one_line_with_no_cache_folder(monkeypatch, saved):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(saved("not a folder")))
+    hint = solver.hint(position := solver.deal("mop", 12))
+    assert solver.hint(position.play(hint.move)).result.moves == hint.moves
+
+
+def test_undecided_placements_blame_the_limit_and_not_the_cards(cli):
+    table = DATA / "typed/undecided-placements.txt"
+    out = cli("solve", "--file", table, "--timeout", 0.05).out
+    assert "stayed undecided" in out and "--timeout 0.5" in out and "depends" not in out
 
 
 def test_play_runs_seeds_and_tries_through_batch_files(cli):

@@ -1,10 +1,13 @@
 import csv
+import errno
 import json
+import multiprocessing
 import os
 import resource
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -12,7 +15,9 @@ import psutil
 import pytest
 
 import solver
-from solver.rates.interval import Tally, wilson
+from solver.analysis.wilson import wilson
+from solver.rates.interval import Tally
+from solver.rates.pools import _workers
 from solver.rates.seeds import parse_seeds
 from tests.support import COBWEB, cobweb
 
@@ -205,19 +210,84 @@ def test_contradiction_and_damage_are_errors_with_their_place(cli):
     assert "b, line 4" in cli("report", "b").err
 
 
-def test_cluster_gives_the_same_results_though_a_worker_is_killed(cli, start):
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"unwinnable"', '"winnable"', "seed 233 refuted: it cannot be won"),
+        ('"to": ', '"to": 9', "move 1 is illegal"),
+    ],
+)
+@pytest.mark.parametrize("lines", [[], ["--lines"]])
+def test_verify_checks_every_deal_of_a_batch(cli, old, new, cause, lines):
+    cli("batch", "mop", "--seeds", "1,2,233", "--out", "out", *lines)
+    assert cli("verify", "out")[:2] == (0, "confirmed: 3 of 3 deals confirmed\n")
+    text = Path("out").read_text()
+    Path("out").write_text(text.replace(old, new))
+    ran = cli("verify", "out")
+    assert (ran.status == 1 and cause in ran.out) == (old in text)
+
+
+def test_lock_failure_is_not_blamed_on_another_batch(cli, monkeypatch):
+    def no_locks(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("portalocker.portalocker.LOCKER", no_locks)
+    message = cli(*QUICK, "--seeds", 1, "--out", "out").err
+    assert "No locks available" in message and "another batch" not in message
+
+
+def test_batch_spares_the_callers_processes():
+    mine = multiprocessing.get_context("spawn").Process(target=time.sleep, args=(60,))
+    mine.start()
+    solver.batch("mop", seeds=[1], jobs=1)
+    assert mine.is_alive()
+    mine.kill()
+
+
+def test_default_jobs_keep_within_the_cpu_quota(monkeypatch):
+    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda _cores: 1)
+    assert _workers(None) == 1
+
+
+def test_batch_runs_under_the_spawn_start_method(saved):
+    script = """if __name__ == "__main__":
+    import multiprocessing, solver
+    multiprocessing.set_start_method("spawn")
+    print(solver.batch("mop", seeds=range(10), jobs=2).unwinnable)
+else:
+    print("spawned", flush=True)
+"""
+    command = [sys.executable, saved(script, "job.py")]
+    ran = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert ran.stdout.split() == ["spawned", "spawned", "2"]
+
+
+@pytest.fixture
+def cluster(start):
+    """The scheduler's address, its process and two workers."""
     dask = sys.executable, "-m", "dask"
     local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-    start(*dask, "scheduler", "--port", "0", "--scheduler-file", "scheduler", *local)
+    scheduler = start(*dask, "scheduler", "--port", "0", "--scheduler-file", "scheduler", *local)
     wait_for_lines(3, "scheduler")
     time.sleep(0.2)
     address = json.loads(Path("scheduler").read_text())["address"]
-    workers = [
-        start(*dask, "worker", address, "--nthreads", "1", "--no-nanny", *local) for _ in "12"
-    ]
+    worker = *dask, "worker", address, "--nthreads", "1", "--no-nanny", *local
+    return address, scheduler, start(*worker), start(*worker)
+
+
+def test_cluster_gives_the_same_results_though_a_worker_is_killed(cli, start, cluster):
+    address, _, worker, _ = cluster
     arguments = *QUICK, "--seeds", "0-599", "--out"
     process = start(*COBWEB, *arguments, "out", "--scheduler", address)
     wait_for_lines(60)
-    workers[0].kill()
+    worker.kill()
     assert json.loads(process.communicate(timeout=120)[0]) == cli(*arguments, "local").json
     assert facts() == facts("local")
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
+def test_scheduler_that_goes_away_gets_one_line(cluster, stop):
+    address, scheduler, *_ = cluster
+    threading.Thread(target=lambda: (wait_for_lines(20), scheduler.send_signal(stop))).start()
+    ran = cobweb(*QUICK, "--seeds", "0-999999", "--out", "out", "--scheduler", address)
+    assert ran.returncode == 2 and "went away" in ran.stderr and ran.stderr.count("\n") == 1

@@ -4,6 +4,8 @@ import pytest
 
 import solver
 from solver.game.deck import checked
+from solver.game.games import GAMES
+from solver.game.position import cards_of
 from tests.support import DATA
 
 REFERENCE = json.loads((DATA / "deals.json").read_text())
@@ -40,3 +42,31 @@ def test_numbering_brings_its_rules_unless_overridden():
 def test_bad_seed_is_refused(seed):
     with pytest.raises(solver.InputError, match="seed"):
         solver.deal("spider", seed)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("suits", [1, 2, 3, 4])
+def test_every_game_is_dealt_as_its_row_says(game, suits):
+    position, row = solver.deal(game, 5, suits=suits), GAMES[game]
+    assert checked(position) == position and position.game == game
+    assert (tuple(map(len, position.columns)), len(position.stock)) == (row.heights, row.stock)
+    assert len({card[1] for card in cards_of(position)}) == suits
+
+
+@pytest.mark.parametrize(
+    ("shown", "seed", "numbering"),
+    [
+        ("#ms24", 24, "pysol"),
+        ("MS24", 24, "pysol"),
+        ("1234-5678-9012", 123456789012, "pysol"),
+        ("12,345", 12345, "pysol"),
+        ("#00000000000000040000", 40000, "pysol"),
+        ("ms40000", 40000, "pysol-ms"),
+    ],
+)
+def test_pysol_numbers_are_taken_as_shown(cli, shown, seed, numbering):
+    position = solver.deal("spider", seed, numbering=numbering)
+    assert solver.deal("spider", shown, numbering="pysol") == position
+    result = cli("solve", "spider", shown, "--numbering", "pysol", "--max-nodes", 1, "--json").json
+    assert (result["seed"], result["numbering"]) == (seed, numbering)
+    assert result["position"] == solver.to_json(position)

@@ -6,17 +6,19 @@ import pytest
 import solver
 from solver.analysis.bound import lower_bound
 from solver.analysis.count import count_positions
-from solver.analysis.solve import decide
-from solver.engine import fingerprints
-from solver.engine.columns import FACE_DOWN
-from solver.engine.kernel import entry, record
-from solver.engine.memory import Memory
-from solver.engine.moves import MOVES, list_moves, play
-from solver.engine.packing import CARD_CODES, Packed, decode, encode
-from solver.engine.score import key_of, moves_owed
-from solver.engine.weights import Weights
+from solver.analysis.decide import decide
+from solver.engine.board.columns import FACE_DOWN
+from solver.engine.board.keys import key_of
+from solver.engine.board.moves import MOVES, list_moves, play
+from solver.engine.board.packing import CARD_CODES, Packed, decode, encode
+from solver.engine.board.terms import Weights
+from solver.engine.runtime import fingerprints
+from solver.engine.runtime.kernel import entry, struct
+from solver.engine.runtime.memory import Memory
+from solver.engine.score.sums import moves_owed
+from solver.game.games import GAMES
 from solver.game.limits import Limits
-from tests.support import ALL_RULES, breadth_first, cobweb, identity, small_position
+from tests.support import ALL_RULES, breadth_first, identity, small_position, table
 
 CARDS = {code: card for card, code in CARD_CODES.items()}
 # Unwinnable Mrs. Mop deals, each counted by two independent programs.
@@ -52,9 +54,12 @@ def worth_making(position, move):
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 def test_moves_equal_the_referees_in_random_play(rules):
-    chance, moves, keys = random.Random(1), record(MOVES), {}
-    starts = [solver.deal(game, 3, **vars(rules)) for game in ("mop", "spider")]
-    starts += [small_position(s, rules, 2, 5, s % 3, s % 2, longest=9) for s in range(12)]
+    chance, moves, keys = random.Random(1), struct(MOVES), {}
+    starts = [solver.deal(game, 3, **vars(rules)) for game in GAMES]
+    starts += [
+        small_position(s, rules, 2, 5, s % 3, s % 2, 9, "spiderette" if s > 6 else "spider")
+        for s in range(12)
+    ]
     for number, position in enumerate(starts):
         space, row = Packed(position).open(Weights(), Memory(1 << 28))
         for _ in range(80):
@@ -85,11 +90,13 @@ def test_counts_verdicts_and_shortest_lines_equal_a_naive_search(rules):
     verdicts = []
     for seed in range(36):
         runs, width = (1, 2) if seed % 3 else (2, 3)
-        position = small_position(seed, rules, runs, width, seed % 2, True, longest=8)
+        position = small_position(
+            seed, rules, runs, width, seed % 2, True, 8, "spiderette" if seed % 4 == 1 else "spider"
+        )
         if (naive := breadth_first(position, 700)) is None:
             continue
         positions, shortest = naive
-        assert count_positions(position, Limits()).positions == positions
+        assert count_positions(position, Limits())[0] == positions
         result = decide(position, Limits(), optimal=True)
         assert result.verdict == ("unwinnable" if shortest is None else "winnable")
         if shortest is not None:
@@ -129,10 +136,6 @@ def test_kernel_arithmetic_wraps():
     assert not grows(2**63 - 1)
 
 
-def test_kernels_compile_once_and_stay_within_their_arrays(tmp_path):
-    checking = {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
-    batch = "batch", "spider", "--seeds", "0-11", "--max-nodes", 60_000, "--removal", "manual"
-    for command in (batch, ("batch", "mop", "--seeds", "0-40", "--max-nodes", 200_000)):
-        ran = cobweb(*command, env=checking)
-        assert ran.returncode == 0, ran.stderr
-        assert ("Compiling" in ran.stderr) == (command is batch)
+def test_more_copies_of_a_card_than_the_pack_has_are_refused():
+    with pytest.raises(solver.InputError, match="3 of 5♠, but a pack in 4 suits has 2"):
+        Packed(table("5S 5S 5S", ""))

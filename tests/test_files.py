@@ -2,30 +2,30 @@ import json
 import pickle
 import random
 import struct
+from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 import solver
 from solver import InputError
+from solver.deals import pysol
 from solver.deals.windows import shuffled_deck
-from solver.formats.load import load_bytes
-from solver.formats.solvitaire_json import deal_data
-from solver.formats.text import table_text
+from solver.formats.json.solvitaire import deal_data
+from solver.formats.loaded import Settings
+from solver.formats.saves.shared import with_history
+from solver.formats.typed.printing import table_text
 from solver.game.cards import RANK
 from solver.game.deck import unseen_cards
+from solver.game.games import GAMES
 from solver.game.position import along
-from tests.support import ALL_RULES, DATA
+from tests.support import ALL_RULES, DATA, read
 
 MOP, SPIDER = solver.deal("mop", 1), solver.deal("spider", 1)
 LINES = [" ".join(column) for column in MOP.columns]
 ROWS = [" ".join(row) for row in zip(*MOP.columns, strict=True)]
 WORDS = "Ace Two Three Four Five Six Seven Eight Nine Ten Jack Queen King".split()  # noqa: SIM905
 SUIT_WORDS = {"S": "Spades", "H": "Hearts", "D": "Diamonds", "C": "Clubs"}
-
-
-def read(content, **flags):
-    content = content if isinstance(content, str | bytes) else json.dumps(content)
-    return load_bytes(content if isinstance(content, bytes) else content.encode(), flags)
 
 
 def spider_lines(mark):
@@ -110,13 +110,13 @@ def test_two_suits_in_clubs_are_renamed():
 
 
 @pytest.mark.parametrize("rules", ALL_RULES[::4], ids=str)
-@pytest.mark.parametrize("game", ["mop", "spider"])
+@pytest.mark.parametrize("game", GAMES)
 def test_whatever_is_printed_reads_back(game, rules):
     result = solver.solve(solver.deal(game, 2, **vars(rules)))
     for position in list(along(result.position, result.moves))[::-7]:
         assert read(table_text(position)).position == position
         assert read(solver.to_json(position)).position == position
-        assert read(deal_data(position), **vars(rules)).position == position
+        assert read(deal_data(position), **vars(rules), game=game).position == position
 
 
 @pytest.mark.parametrize(
@@ -186,10 +186,69 @@ def test_kpat_save_gives_its_table_and_history():
     assert loaded.start.play(*loaded.moves) == loaded.position
 
 
-def test_three_suits_are_refused_by_name():
-    text = (DATA / "kpat-spider.kpat").read_text().replace('options="4"', 'options="3"')
-    with pytest.raises(InputError, match="three-suit"):
-        read(text)
+def test_kpat_save_in_three_suits_is_read():
+    """KPatience's three-suit pack is ♣ ♠ ♥ ♠ where the four-suit one is ♣ ♦ ♥ ♠."""
+    four = (DATA / "kpat-spider.kpat").read_text()
+    opening = four[: four.index("</state>")] + "</state></kpat-game>"
+    loaded = read(opening.replace('options="4"', 'options="3"').replace("diamonds", "spades"))
+    assert loaded.position == solver.deal("spider", loaded.seed, numbering="kpat", suits=3)
+
+
+def pysol_save(game_id, seed, position, turns=()):
+    cards = list(enumerate(pysol.new_deck(position.rules.suits)))
+    stacks = [
+        (position.stock[::-1], 50),
+        *[((), 0)] * 8,
+        *zip(position.columns, position.hidden, strict=True),
+    ]
+    values = ["PySolFC", "3.6.1", (3, 6, 1), 0, 1, game_id, seed, None, len(stacks)]
+    for stack, hidden in stacks:
+        values.append(len(stack))
+        for height, card in enumerate(stack):
+            values += [next(number for number, name in cards if name == card), height >= hidden]
+    history = [
+        [SimpleNamespace(from_stack_id=a, to_stack_id=b, ncards=1) for a, b in turn]
+        for turn in turns
+    ]
+    values.append(SimpleNamespace(history=history, index=len(history)))
+    return b"".join(pickle.dumps(value, 1) for value in values)
+
+
+@pytest.mark.parametrize("number", [24, 32000, 2**31 + 5, 2**32 + 5])
+@pytest.mark.parametrize("turned", [True, False])
+def test_pysol_history_is_kept_for_ms_numbers_and_unturned_cards(number, turned):
+    start = solver.deal("spider", number, numbering="pysol-ms")
+    move = start.legal_moves()[0]
+    saved = start.play(move, solver.Deal())
+    if not turned:
+        hidden = [down + (index == move.source) for index, down in enumerate(saved.hidden, 1)]
+        saved = replace(saved, hidden=tuple(hidden))
+    turns = [(8 + move.source, 8 + move.target)], [(0, 9 + index) for index in range(10)]
+    loaded = read(pysol_save(11, 1 << 1000 | number, saved, turns))
+    assert (loaded.start, loaded.moves, loaded.current) == (start, (move, solver.Deal()), saved)
+    assert solver.deal("spider", loaded.seed, numbering=loaded.numbering) == start
+
+
+def test_wrong_number_of_suits_is_refused_though_the_last_table_fits():
+    start = solver.deal("spider", 1, suits=1)
+    line = solver.solve(start).moves[:-1]
+    loaded = read(solver.to_json(start.play(*line)), suits=4)
+    with pytest.raises(InputError, match="do not make up the deck"):
+        with_history(loaded, start, line, Settings(suits=4))
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (pysol_save(24, 1, SPIDER), "of Spiderette"),
+        (pysol_save(12345, 1, SPIDER), "game number 12345"),
+        ('<?xml version="1.0"?>\n<!DOCTYPE kpat>\n<dealer id="17"></dealer>', "old <dealer> form"),
+    ],
+    ids=range(3),
+)
+def test_other_saves_are_refused_by_name(content, name):
+    with pytest.raises(InputError, match=name):
+        read(content)
 
 
 def test_windows_saves_give_their_tables():

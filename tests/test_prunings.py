@@ -9,15 +9,17 @@ import pytest
 
 import solver
 from solver import Rules
-from solver.engine.memory import Memory
-from solver.engine.packing import Packed
-from solver.engine.searches import Attempt
-from solver.engine.status import EXHAUSTED, PAUSED
-from solver.engine.weights import tuned
+from solver.engine.board.packing import Packed
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.status import EXHAUSTED, PAUSED
+from solver.engine.score.weights import tuned
+from solver.engine.win.attempt import Attempt
+from solver.game.games import GAMES
 from solver.game.position import along
 from tests.support import ALL_RULES, exhaust, is_dead, small_position
 
-POSITIONS = 2000  # for each of the 18 rule sets
+POSITIONS = 2000  # for each of the 24 rule sets
+PACKS = ("spider", "spider", "spiderette")  # one deck has a short last deal too
 
 
 @cache
@@ -27,7 +29,13 @@ def decided(rules):
     for seed in range(POSITIONS):
         runs = 2 + seed % 2
         position = small_position(
-            seed, rules, runs, runs + 2 + seed % 3 // 2, seed % 5 == 0, seed % 4 == 0
+            seed,
+            rules,
+            runs,
+            runs + 2 + seed % 3 // 2,
+            seed % 5 == 0,
+            seed % 4 == 0,
+            game=PACKS[seed // 5 % 3],
         )
         if (won := exhaust(position, 4000, prunes=False)) is not None:
             pairs.append((position, won))
@@ -55,11 +63,11 @@ def test_relaxation_condemns_most_losses_and_no_win(rules, merges):
     assert sum(is_dead(position, merges) for position in lost) > len(lost) / 2
 
 
-@pytest.mark.parametrize("game", ["mrs-mop", "spider"])
+@pytest.mark.parametrize("game", GAMES)
 def test_no_position_on_or_beside_a_winning_line_is_condemned(game):
-    chance, checked = random.Random(0), 0
-    for seed in range(40):
-        rules = ALL_RULES[seed % 6]
+    chance, outcomes = random.Random(0), Counter()
+    for seed in range(60):
+        rules = ALL_RULES[seed % 6 if seed < 30 else seed % 24]
         result = solver.solve(solver.deal(game, seed, **vars(rules)), max_nodes=30_000)
         for position in [p for p in along(result.position, result.moves[:-1]) if not p.stock][
             :60:4
@@ -68,9 +76,22 @@ def test_no_position_on_or_beside_a_winning_line_is_condemned(game):
                 assert not is_dead(position, False) and not is_dead(position, True)
                 aside = position.play(chance.choice(position.legal_moves()))
                 if not aside.won and is_dead(aside, True):
-                    assert exhaust(aside, 20_000, prunes=False) is not True
-                    checked += 1
-    assert checked > 5
+                    outcomes[exhaust(aside, 100_000, prunes=False)] += 1
+    assert outcomes[True] == 0 and outcomes[False] > 2  # only a finished search confirms a loss
+
+
+@pytest.mark.parametrize("game", ["simple-simon", "spiderette", "will-o-the-wisp"])
+def test_losses_of_the_one_deck_games_stand_without_pruning(game):
+    """Random play up to the last deal loses most games."""
+    chance, outcomes = random.Random(0), Counter()
+    for seed in range(240):
+        position = solver.deal(game, seed, **vars(ALL_RULES[seed % 24]))
+        while len(position.stock) > 3 and (moves := position.legal_moves()):
+            position = position.play(chance.choice(moves))
+        if (won := exhaust(position, 20_000, prunes=False)) is not None:
+            assert exhaust(position, 10**7, prunes=True) == won
+            outcomes[won] += 1
+    assert outcomes[False] > 5 and outcomes[True] > 5
 
 
 def never_split_a_run(position):

@@ -37,6 +37,10 @@ def test_deal_can_finish_a_run():
     assert table(run_of("S")[:-3], "3D", stock="AS 4H").play(Deal()) == table("", "3D 4H")
 
 
+def test_short_last_deal_goes_onto_the_first_columns():
+    assert table("5D", "9C", "KS", stock="AS 4H").play(Deal()) == table("5D AS", "9C 4H", "KS")
+
+
 @pytest.mark.parametrize(
     ("removal", "allowed"), [("manual", {1, 2}), ("own-column", {1}), ("automatic", set())]
 )

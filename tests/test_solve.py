@@ -1,19 +1,22 @@
 import itertools
+import random
 from dataclasses import replace
 
 import pytest
 
 import solver
 from solver import Position, Shift
-from solver.engine.tidy import tidied
+from solver.engine.shorten.shortcuts import straightened
+from solver.engine.shorten.tidy import tidied
+from solver.game.games import GAMES
 from solver.game.position import along
-from tests.support import ALL_RULES, identity, table
+from tests.support import ALL_RULES, DATA, identity, table
 
 HARD = solver.deal("spider", 233)
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
-@pytest.mark.parametrize("game", ["mrs-mop", "spider"])
+@pytest.mark.parametrize("game", GAMES)
 def test_line_wins_and_has_no_loop(game, rules):
     result = solver.solve(solver.deal(game, 1, **vars(rules)))
     positions = list(along(result.position, result.moves))
@@ -23,8 +26,39 @@ def test_line_wins_and_has_no_loop(game, rules):
 
 def test_node_counts_are_the_signature():
     """These change with the weights or the search, and with nothing else."""
-    nodes = [solver.solve(solver.deal(g, s)).nodes for g in ("mop", "spider") for s in (1, 2, 3)]
-    assert nodes == [836, 639, 950, 2220, 16250, 1996]
+    wins = [solver.solve(solver.deal(g, s)).nodes for g in ("mop", "spider") for s in (1, 2, 3)]
+    assert wins == [836, 639, 950, 2220, 16250, 1996]
+    losses = [solver.solve(solver.deal("mop", seed)) for seed in (4, 7, 102, 109, 233, 310)]
+    assert [(loss.nodes, loss.exhausted) for loss in losses] == [
+        (14699, 6524),
+        (13064, 5300),
+        (16465, 8290),
+        (12747, 4572),
+        (70, 13),
+        (5916, 1837),
+    ]
+    stuck = solver.solve(solver.load(DATA / "typed/too-few-to-deal.txt"))
+    assert (stuck.method, stuck.nodes, stuck.exhausted) == ("depth-first", 1822, 910)
+
+
+def test_wandering_line_is_cut_down():
+    result = solver.solve(solver.load(DATA / "long-line.json"))
+    assert result.verdict == "winnable" and len(result.moves) <= 300
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_line_with_detours_is_straightened(game):
+    result, chance = solver.solve(solver.deal(game, 2, removal="manual")), random.Random(0)
+    wandering = []
+    for position, move in zip(along(result.position, result.moves), result.moves, strict=False):
+        for there in chance.choices(position.legal_moves(), k=5):
+            back = isinstance(there, Shift) and Shift(there.target, there.source, there.count)
+            after = position.play(there)
+            if back in after.legal_moves() and after.play(back) == position:
+                wandering += [there, back]
+        wandering.append(move)
+    line = straightened(result.position, tuple(wandering), 1 << 22)
+    assert len(line) <= len(result.moves) < len(wandering) and result.position.play(*line).won
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
@@ -83,7 +117,7 @@ def test_bad_limit_is_refused(bad):
         {"hidden": (9,) * 10},
         {"hidden": ()},
         {"columns": HARD.columns[1:]},
-        {"stock": ("??", *HARD.stock[1:])},
+        {"stock": ("??", *HARD.stock)},
         {"stock": ("1X", *HARD.stock[1:])},
     ],
 )
@@ -100,7 +134,7 @@ def test_card_that_moves_twice_moves_once():
 
 @pytest.mark.parametrize("game", ["mrs-mop", "spider"])
 def test_beam_search_shortens_the_line(game):
-    from solver.engine.shortening import shorter_lines
+    from solver.engine.shorten.beams import shorter_lines
 
     result = solver.solve(solver.deal(game, 2, removal="manual"))
     lines = list(itertools.islice(shorter_lines(result.position, result.moves, 1 << 28), 25))

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import solver
-from solver.game.cards import whole_run
+from solver.game.cards import face, whole_run
 
 MARKUP = "</script><img src=x onerror=alert(1)>&amp; $title"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -100,3 +100,65 @@ def test_notebook_shows_tables():
     result = solver.solve(solver.deal("spider", 1))
     assert result.position._repr_html_().count("<tr>") == 7
     assert result._repr_html_().count("<tr>") == 7 + len(result.moves)
+
+
+def test_place_survives_a_reload_and_going_back(cli, visit):
+    cli("solve", "mop", 1, "--view", "page.html")
+    page = visit("page.html")
+    page.fill("#slider", "40")
+    page.reload()
+    assert page.inner_text("#next").startswith("41 of")
+    page.click("#forward")
+    page.goto("about:blank")
+    page.go_back()
+    assert page.inner_text("#next").startswith("42 of")
+
+
+@pytest.mark.parametrize("size", [(844, 390), (390, 760), (1366, 768)])
+def test_lost_deal_says_so_and_has_no_playback(cli, visit, size):
+    cli("solve", "mop", 233, "--view", "page.html")
+    page = visit("page.html", *size)
+    assert page.get_by_text("This deal cannot be won").is_visible()
+    assert page.locator("button:visible, #slider:visible").count() == 0
+
+
+UNREADABLE = """() => {
+  const felt = document.getElementById("table").getBoundingClientRect();
+  return [...document.querySelectorAll(".moving:not(.down) b span:first-child")].filter((rank) => {
+    const box = rank.getBoundingClientRect(), x = box.x + box.width / 2;
+    const shown = [0.2, 0.8].map((part) => document.elementFromPoint(x, box.y + box.height * part));
+    const style = getComputedStyle(rank.closest(".card"));
+    const spills = style.outlineStyle !== "none" || / [1-9]\\d*px$/.test(style.boxShadow);
+    return spills || box.top < felt.top || box.bottom > felt.bottom + 2 || shown.some((e) => e !== rank);
+  }).length;
+}"""
+
+
+@pytest.mark.parametrize("size", [(750, 340), (390, 660)])
+def test_cards_to_move_can_be_read_at_every_step(cli, visit, size):
+    length = len(cli("solve", "mop", 1, "--json", "--view", "page.html").json["moves"])
+    page = visit("page.html", *size)
+    script = f"() => [...Array({length}).keys()].filter((step) => (jump(step), ({UNREADABLE})()))"
+    assert page.evaluate(script) == []
+
+
+def test_controls_do_only_what_was_meant(cli, visit):
+    cli("solve", "spider", 1, "--view", "page.html")
+    page = visit("page.html", 844, 390)
+    page.click("#forward")
+    page.keyboard.press("Space")
+    assert (page.input_value("#slider"), page.inner_text("#play")) == ("2", "Play")
+    page.locator("#moves button").nth(14).dblclick(delay=20)
+    assert page.inner_text("#next").startswith("15 of")
+    forward, last = (page.locator(name).bounding_box() for name in ("#forward", "#last"))
+    assert last["x"] - forward["x"] - forward["width"] >= 24
+
+
+def test_deal_names_its_cards_and_peeking_shows_the_stock(cli, visit):
+    cli("solve", "spider", 1, "--view", "page.html")
+    page, first = visit("page.html"), " ".join(map(face, solver.deal("spider", 1).stock[:10]))
+    assert page.get_by_text(f"deal from the stock: {first}").count() == 1
+    assert page.locator("#stock").is_hidden()
+    page.check("#peek")
+    assert page.locator("#stock b:visible").count() == 50
+    assert first in page.inner_text("#stock").replace("\ufe0e", "")

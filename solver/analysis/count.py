@@ -1,36 +1,53 @@
 """Counting the positions that can be reached."""
 
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from solver.game.limits import Limits
+from solver.game.deck import checked
+from solver.game.limits import Limits, Progress, limits_from, unwatched
 from solver.game.position import Position
 
 
-class Count(NamedTuple):
+@dataclass(frozen=True)
+class Count:
     """`limit` names what stopped a count that is not complete."""
 
     positions: int
+    complete: bool
     limit: str | None
 
 
-def count_positions(
-    position: Position, limits: Limits, progress: Callable[[int], object] | None = None
+def count(
+    position: Position,
+    timeout: float | None = None,
+    *,
+    max_nodes: int | None = None,
+    memory: int | str | None = None,
+    progress: Progress = unwatched,
 ) -> Count:
-    """The start is included, and column order is ignored once the stock is empty."""
-    from solver.engine.methods import census
+    """Count the reachable positions, the start included, with no pruning.
+
+    Column order is ignored once the stock is empty.
+    """
+    limits = limits_from(timeout, max_nodes, memory)
+    positions, limit = count_positions(checked(position), limits, progress)
+    return Count(positions, limit is None, limit)
+
+
+def count_positions(
+    position: Position, limits: Limits, progress: Progress = unwatched
+) -> tuple[int, str | None]:
+    from solver.engine.proof.prover import census
     from solver.engine.warm_up import warm_up
 
     warm_up()
     deadline, positions = time.perf_counter() + limits.seconds, 0
     for positions, complete in census(position, limits):
         if complete:
-            return Count(positions, None)
+            return positions, None
         if positions >= limits.nodes:
-            return Count(positions, "max-nodes")
+            return positions, "max-nodes"
         if time.perf_counter() >= deadline:
-            return Count(positions, "timeout")
-        if progress:
-            progress(positions)
-    return Count(positions, "memory")
+            return positions, "timeout"
+        progress("positions", positions, None)
+    return positions, "memory"

@@ -1,28 +1,147 @@
-"""The next move from a position whose cards are all known."""
+"""The next move. How it is chosen depends on how many cards are unknown."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 
-from solver.analysis.remembered import recall, remember
-from solver.analysis.solve import Watchers, decide
-from solver.game.limits import Limits
-from solver.game.moves import Move, Shift
-from solver.game.position import Position
-from solver.game.result import UNWINNABLE, WINNABLE, Result, Verdict
+from solver.analysis.blind import (
+    DEFAULT_EFFORT,
+    checked_effort,
+    first_plan,
+    play_blind,
+    warm_up_blind,
+)
+from solver.analysis.decide import decide
+from solver.analysis.placements import likeliest_line, samples, survey, with_forced_cards
+from solver.analysis.remembered import recall, remember, shows_more
+from solver.analysis.wilson import wilson
+from solver.game.answers import optional, unprinted
+from solver.game.cards import UNKNOWN, Card
+from solver.game.errors import IllegalMoveError, InputError
+from solver.game.limits import Limits, Progress, extra_seconds, limits_from, positive, unwatched
+from solver.game.moves import Line, Move, Shift
+from solver.game.position import Position, along
+from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Placements, Result, Verdict
+from solver.game.view import view_of
+
+_FEW_UNKNOWN = 8
+_SAMPLED_GAMES = 100
+_SAMPLED_EFFORT = 2
+_MARKS: dict[Verdict, str] = {WINNABLE: "safe", UNWINNABLE: "losing", UNDECIDED: "unknown"}
 
 
-def advise(
+@dataclass(frozen=True)
+class Mark:
+    """A legal move, and whether it is "safe", "losing" or "unknown"."""
+
+    move: Move
+    mark: str
+
+
+@dataclass(frozen=True)
+class Hint:
+    """`move` is what to play, and `moves` the rest of its line."""
+
+    verdict: Verdict
+    move: Move | None
+    moves: Line
+    all: tuple[Mark, ...] | None = optional()
+    winnable_share: float | None = optional()
+    placements: Placements | None = optional()
+    blind_win_chance: float | None = optional()
+    interval: tuple[float, float] | None = optional()
+    games: int | None = optional()
+    result: Result | None = unprinted()
+    """The search behind the verdict."""
+
+
+def hint(
     position: Position,
-    limits: Limits,
+    timeout: float | None = None,
+    *,
+    all: bool = False,
+    max_nodes: int | None = None,
+    memory: int | str | None = None,
     jobs: int = 1,
     shorten: float = 0,
-    watchers: Watchers = Watchers(),  # noqa: B008
+    effort: int = DEFAULT_EFFORT,
+    progress: Progress = unwatched,
+) -> Hint:
+    """Whether a game can still be won, and what to play. Hints that are followed never cycle.
+
+    `all` marks every legal move. With a few unknown cards their placements are solved; with many,
+    the advice is that of the blind player at this `effort`.
+    """
+    limits, jobs = limits_from(timeout, max_nodes, memory), positive(jobs, "jobs")
+    shorten, effort = extra_seconds(shorten), checked_effort(effort)
+    position, unseen = with_forced_cards(position)
+    if unseen and all:
+        raise InputError("--all needs every card to be known")
+    if _calls_for_blind_play(position, unseen):
+        return blind_hint(position, unseen, effort, limits.seconds, progress)
+    if unseen:
+        return _guess(position, unseen, limits, progress)
+    result = _steady_result(position, limits, jobs, shorten, progress)
+    marks = tuple(Mark(m, _MARKS[v]) for m, v in _judged(result, limits, jobs)) if all else None
+    return Hint(result.verdict, _first(result.moves), result.moves[1:], marks, result=result)
+
+
+def blind_hint(
+    position: Position,
+    unseen: Sequence[Card],
+    effort: int,
+    seconds: float,
+    progress: Progress = unwatched,
+    games: int = _SAMPLED_GAMES,
+) -> Hint:
+    """A plan, and how often the blind player won sampled games that began with it.
+
+    Those are played on quickly, so the chance is a little low for high efforts.
+    """
+    warm_up_blind()
+    deadline, tables = time.perf_counter() + seconds, samples(position, unseen)
+    view, label = view_of(next(tables)), f"-{effort}"
+    plan = recall(position, label) or ()
+    if not plan and (plan := first_plan(view, effort)):
+        remember(position, plan, label)
+    wins = played = 0
+    for table in islice(tables, games):
+        wins += play_blind(table.play(*plan), min(effort, _SAMPLED_EFFORT)).won
+        played += 1
+        progress("games", played, games)
+        if time.perf_counter() >= deadline:
+            break
+    return Hint(
+        UNDECIDED,
+        _first(plan),
+        plan[1:],
+        blind_win_chance=wins / played,
+        interval=wilson(wins, played),
+        games=played,
+        result=Result(position, UNDECIDED),
+    )
+
+
+def _first(line: Line) -> Move | None:
+    return line[0] if line else None
+
+
+def _calls_for_blind_play(position: Position, unseen: Sequence[Card]) -> bool:
+    """Whether many cards are unknown, and all of them out of sight."""
+    pairs = zip(position.columns, position.hidden, strict=True)
+    in_sight = (card for column, hidden in pairs for card in column[min(hidden, len(column) - 1) :])
+    return len(unseen) > _FEW_UNKNOWN and UNKNOWN not in in_sight
+
+
+def _steady_result(
+    position: Position, limits: Limits, jobs: int, shorten: float, progress: Progress
 ) -> Result:
-    """As `decide`, but following one hint after another wins."""
+    """As `decide`, but never with a longer line than one that was given before."""
     if (line := recall(position)) is not None and not shorten:
         return Result(position, WINNABLE, line, method="remembered")
-    result = decide(position, limits, jobs, shorten, watchers=watchers)
+    result = decide(position, limits, jobs, shorten, progress=progress)
     if line is not None and (result.verdict != WINNABLE or len(result.moves) >= len(line)):
         return Result(position, WINNABLE, line, method="remembered")
     if result.moves:
@@ -30,7 +149,26 @@ def advise(
     return result
 
 
-def judge_moves(here: Result, limits: Limits, jobs: int = 1) -> Iterator[tuple[Move, Verdict]]:
+def _guess(position: Position, unseen: Sequence[Card], limits: Limits, progress: Progress) -> Hint:
+    """One placement's win is followed until the table shows more."""
+    result, results = survey(position, unseen, limits, progress)
+    line = recall(position) or ()
+    if not line and (line := likeliest_line(results)):
+        with suppress(InputError, IllegalMoveError):  # it needs a card that is unknown
+            steps = enumerate(along(position, line))
+            length = next((n for n, step in steps if shows_more(position, step)), len(line))
+            remember(position, line[:length])
+    return Hint(
+        result.verdict,
+        _first(line),
+        (),
+        winnable_share=result.winnable_share,
+        placements=result.placements,
+        result=result,
+    )
+
+
+def _judged(here: Result, limits: Limits, jobs: int) -> Iterator[tuple[Move, Verdict]]:
     """The verdict after each legal move. The moves share the time limit."""
     moves, deadline = here.position.legal_moves(), time.perf_counter() + limits.seconds
     for index, move in enumerate(moves):

@@ -4,37 +4,29 @@ import math
 import random
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
-from solver.analysis.solve import decide
+from solver.analysis.decide import decide
 from solver.game.cards import UNKNOWN, Card
-from solver.game.limits import Limits
-from solver.game.moves import Move
+from solver.game.deck import check_shape, unseen_cards
+from solver.game.limits import Limits, Progress
+from solver.game.moves import Line
 from solver.game.position import Position
-from solver.game.result import UNDECIDED, UNWINNABLE, Verdict
+from solver.game.result import VERDICTS, Placements, Result
 
 MOST_PLACEMENTS = 120  # as many as five different cards have
 SAMPLE = 100
 
 
-@dataclass(frozen=True)
-class Survey:
-    """The verdicts of all placements, or of a sample if there are more than can be tried."""
-
-    possible: int
-    verdicts: Counter[Verdict]
-    move: Move | None  # the commonest first move of the wins, if every placement allows it
-
-    @property
-    def complete(self) -> bool:
-        return self.verdicts.total() == self.possible
-
-    @property
-    def verdict(self) -> Verdict:
-        """No one line serves all placements, so only a loss can be certain."""
-        return UNWINNABLE if self.verdicts[UNWINNABLE] == self.possible else UNDECIDED
+def with_forced_cards(position: Position) -> tuple[Position, list[Card]]:
+    """The checked position and its unseen cards. Those that can lie only one way are filled in."""
+    check_shape(position)
+    unseen = unseen_cards(position)
+    if orders_of(unseen) > 1:
+        return position, unseen
+    return filled(position, unseen) if unseen else position.play(), []
 
 
 def filled(position: Position, cards: Sequence[Card]) -> Position:
@@ -59,12 +51,12 @@ def samples(position: Position, unseen: Sequence[Card]) -> Iterator[Position]:
 
 
 def survey(
-    position: Position,
-    unseen: Sequence[Card],
-    limits: Limits,
-    progress: Callable[[int], object] | None = None,
-) -> Survey:
-    """The placements share the time limit. One that runs out of its share counts as unknown."""
+    position: Position, unseen: Sequence[Card], limits: Limits, progress: Progress
+) -> tuple[Result, list[Result]]:
+    """The result for the position, and that of each placement tried.
+
+    The placements share the time limit. One that runs out of its share counts as unknown.
+    """
     from solver.engine.warm_up import warm_up
 
     possible = orders_of(unseen)
@@ -75,19 +67,22 @@ def survey(
     warm_up()
     deadline, results = time.perf_counter() + limits.seconds, []
     for index, table in enumerate(tables):
-        left = max(deadline - time.perf_counter(), 1e-6)
-        seconds = limits.timeout and left / math.sqrt(len(tables) - index) / (
-            1 + (index + 1 < len(tables))
-        )
-        results.append(decide(table, replace(limits, timeout=seconds)))
-        if progress:
-            progress(index + 1)
-    allowed = set.intersection(*(set(table.legal_moves()) for table in tables))
-    firsts = Counter(
-        result.moves[0] for result in results if allowed.intersection(result.moves[:1])
-    )
-    move = firsts.most_common(1)[0][0] if firsts else None
-    return Survey(possible, Counter(result.verdict for result in results), move)
+        left, waiting = max(deadline - time.perf_counter(), 1e-6), len(tables) - index
+        share = left / (2 * math.sqrt(waiting)) if waiting > 1 else left
+        results.append(decide(table, replace(limits, timeout=limits.timeout and share)))
+        progress("placements", index + 1, len(tables))
+    counts = Counter(result.verdict for result in results)
+    placements = Placements(possible, len(tables), *(counts[verdict] for verdict in VERDICTS))
+    limit = next((result.limit for result in results if result.limit), None)
+    return Result(position, placements.verdict, limit=limit, placements=placements), results
+
+
+def likeliest_line(results: Sequence[Result]) -> Line:
+    """A win that begins with the commonest first move of those that every placement allows."""
+    allowed = set.intersection(*(set(result.position.legal_moves()) for result in results))
+    lines = [result.moves for result in results if allowed.intersection(result.moves[:1])]
+    firsts = Counter(line[0] for line in lines)
+    return max(lines, key=lambda line: firsts[line[0]], default=())
 
 
 def _orders(cards: Counter[Card]) -> Iterator[tuple[Card, ...]]:

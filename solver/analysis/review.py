@@ -1,50 +1,35 @@
 """Finding the move with which a game was lost."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from solver.analysis.solve import decide
-from solver.game.limits import Limits
+from solver.analysis.decide import decide
+from solver.game.answers import unprinted
+from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
 from solver.game.position import Position, along
-from solver.game.result import UNWINNABLE, WINNABLE, Result
+from solver.game.result import UNWINNABLE, WINNABLE
 
 _MOST_UNKNOWN = 6
 
 
 @dataclass(frozen=True)
 class Review:
-    """`last_winnable` and `first_lost` count the moves made before those positions."""
+    """Moves count from 1. `lost_between` has the first and the last that may have lost the game."""
 
-    last_winnable: int | None
-    win: Result | None  # from the last position known to be winnable
-    first_lost: int | None
-    played: int
-
-    @property
-    def outcome(self) -> Literal["still-winnable", "never-winnable", "lost", "unknown"]:
-        if self.last_winnable == self.played:
-            return "still-winnable"
-        if self.first_lost == 0:
-            return "never-winnable"
-        return "unknown" if self.last_winnable is None or self.first_lost is None else "lost"
-
-    @property
-    def lost_between(self) -> tuple[int, int] | None:
-        """The first and the last move that may have been the losing one."""
-        if self.last_winnable is None or self.first_lost is None:
-            return None
-        return self.last_winnable + 1, self.first_lost
-
-    @property
-    def lost_at(self) -> int | None:
-        between = self.lost_between
-        return between[0] if between and between[0] == between[1] else None
+    outcome: Literal["still-winnable", "never-winnable", "lost", "unknown"]
+    lost_at: int | None
+    lost_between: tuple[int, int] | None
+    winnable_after: int | None
+    winning_moves: Line | None
+    """A win from the position after `winnable_after` moves."""
+    lost_after: int | None = None
+    start: Position | None = unprinted()
+    played: Line = unprinted(())
 
 
-def review(
-    start: Position, moves: Line, limits: Limits, progress: Callable[[int], object] | None = None
+def review_line(
+    start: Position, moves: Line, limits: Limits, progress: Progress = unwatched
 ) -> Review:
     """All positions before a winnable one are winnable, so bisection finds the boundary. It steps
     round positions that stay unknown, and gives up after a few of them."""
@@ -54,14 +39,22 @@ def review(
     while (index := _next_probe(won, lost, unknown, len(moves))) is not None:
         result = decide(positions[index], limits)
         if result.verdict == WINNABLE:
-            won, win = index, result
+            won, win = index, result.moves
         elif result.verdict == UNWINNABLE:
             lost = index
         else:
             unknown.add(index)
-        if progress:
-            progress(len(positions) - (lost - won - 1))
-    return Review(won if win else None, win, lost if lost < len(positions) else None, len(moves))
+        progress("positions settled", len(positions) - (lost - won - 1), len(positions))
+    lost_after = lost if lost < len(positions) else None
+    found = Review("unknown", None, None, won if won >= 0 else None, win, lost_after, start, moves)
+    if won == len(moves):
+        return replace(found, outcome="still-winnable")
+    if lost == 0:
+        return replace(found, outcome="never-winnable")
+    if won < 0 or lost_after is None:
+        return found
+    lost_at = lost if lost == won + 1 else None
+    return replace(found, outcome="lost", lost_at=lost_at, lost_between=(won + 1, lost))
 
 
 def _next_probe(won: int, lost: int, unknown: set[int], last: int) -> int | None:

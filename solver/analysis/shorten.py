@@ -1,34 +1,30 @@
 """From a line that wins to one that a person would want to play."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 
 from solver.analysis.bound import lower_bound
-from solver.game.limits import Limits
-from solver.game.result import Result
+from solver.game.limits import Limits, Progress
+from solver.game.result import Interrupted, Result
 
+_WANDERING = 2  # times the lower bound
 _LONGEST_PROVABLE = 4000  # the range of the A* queue's priorities
 
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C came after a win was found. `result` has the best line so far."""
+def cleaned(result: Result, memory: int) -> Result:
+    """Without needless moves. Only a wandering depth-first line costs more than finding it did."""
+    from solver.engine.shorten.tidy import tidied
 
-    def __init__(self, result: Result) -> None:
-        self.result = result
+    line = result.moves
+    if result.method == "depth-first" and len(line) > _WANDERING * lower_bound(result.position):
+        from solver.engine.shorten.shortcuts import straightened
 
-
-def cleaned(result: Result) -> Result:
-    """Without needless moves. This costs no more nodes than finding the line did."""
-    from solver.engine.tidy import tidied
-
-    return replace(result, moves=tidied(result.position, result.moves, result.nodes))
+        line = straightened(result.position, line, memory)
+    return replace(result, moves=tidied(result.position, line, result.nodes))
 
 
-def shortened(
-    result: Result, seconds: float, memory: int, progress: Callable[[int], object] | None
-) -> Result:
-    from solver.engine.shortening import shorter_lines, warm_up_beam
+def shortened(result: Result, seconds: float, memory: int, progress: Progress) -> Result:
+    from solver.engine.shorten.beams import shorter_lines, warm_up_beam
 
     line, bound = result.moves, lower_bound(result.position)
     try:
@@ -37,16 +33,15 @@ def shortened(
         for line in shorter_lines(result.position, result.moves, memory):
             if len(line) <= bound or time.perf_counter() >= deadline:
                 break
-            if progress:
-                progress(len(line))
+            progress("moves", len(line), None)
     except KeyboardInterrupt:
         raise Interrupted(replace(result, moves=line)) from None
     return replace(result, moves=line)
 
 
-def shortest(result: Result, limits: Limits, progress: Callable[[int], object] | None) -> Result:
+def shortest(result: Result, limits: Limits, progress: Progress) -> Result:
     """With a line proved shortest, or else with the bound that A* reached within the limits."""
-    from solver.engine.optimal import improvements, warm_up_optimal
+    from solver.engine.shorten.optimal import improvements, warm_up_optimal
 
     if len(result.moves) > _LONGEST_PROVABLE:
         return result
@@ -57,8 +52,7 @@ def shortest(result: Result, limits: Limits, progress: Callable[[int], object] |
             result = replace(result, moves=line, lower_bound=max(bound, result.lower_bound or 0))
             if time.perf_counter() >= deadline:
                 break
-            if progress:
-                progress(len(line))
+            progress("moves", len(line), None)
     except KeyboardInterrupt:
         raise Interrupted(result) from None
     return result

@@ -1,31 +1,31 @@
 """`cobweb count`."""
 
-from typing import Any
-
 import click
 
-from solver.analysis.count import count_positions
+import solver
 from solver.cli import options
-from solver.cli.output import plural, progress, say, say_json
+from solver.cli.options import LimitOptions
+from solver.cli.output import progress_bar, say, say_json
+from solver.cli.source import one_deal
 from solver.cli.verdicts import limit_text
-from solver.game.deck import checked
+from solver.formats.loaded import Loaded
+from solver.game.errors import plural
 
 
 @click.command("count")
-@options.source
+@one_deal
 @options.limits
 @options.as_json
-def command(as_json: bool, **given: Any) -> None:
+def command(source: Loaded, limits: LimitOptions, as_json: bool) -> None:
     """Count the reachable positions, with no pruning.
 
     The start is included. Column order is ignored once the stock is empty.
     """
-    limits, position = options.limits_of(given), checked(options.source_of(given).position)
-    with progress("positions") as done:
-        positions, limit = count_positions(position, limits, done)
+    with progress_bar() as progress:
+        found = solver.count(source.position, **limits, progress=progress)
     if as_json:
-        say_json({"positions": positions, "complete": limit is None, "limit": limit})
-    elif limit:
-        say(f"at least {plural(positions, 'position')}: {limit_text(limit, limits)}")
+        say_json(found)
+    elif found.limit:
+        say(f"at least {plural(found.positions, 'position')}: {limit_text(found.limit, limits)}")
     else:
-        say(f"{plural(positions, 'position')} in all")
+        say(f"{plural(found.positions, 'position')} in all")

@@ -1,34 +1,28 @@
 """`cobweb deal`."""
 
-from typing import Any
+import json
 
 import click
 
+import solver
 from solver.cli import options
-from solver.cli.output import card_name, printable, say, say_json
-from solver.formats.cobweb_json import position_data
-from solver.formats.solvitaire_json import deal_data
-from solver.formats.text import table_text
+from solver.cli.output import say, say_json
+from solver.cli.source import one_deal, say_table
+from solver.formats.loaded import Loaded
 
 
 @click.command("deal")
-@options.source
+@one_deal
 @options.as_json
 @click.option("--solvitaire", is_flag=True, help="Print it in Solvitaire's JSON form.")
-def command(as_json: bool, solvitaire: bool, **given: Any) -> None:
+def command(source: Loaded, as_json: bool, solvitaire: bool) -> None:
     """Show a deal, or what a file holds.
 
-    GAME is mrs-mop or spider. What this prints can be read back with --file.
+    What this prints can be read back with --file.
     """
-    source = options.source_of(given)
     if solvitaire:
-        say_json(deal_data(source.position))
+        say(json.dumps(solver.to_json(source.position, solvitaire=True)))
     elif as_json:
-        say_json(position_data(source.position, source.loaded.unseen))
+        say_json(source.position)
     else:
         say_table(source)
-
-
-def say_table(source: options.Source) -> None:
-    say(f"Title: {printable(source.title)}")
-    say(table_text(source.position, card_name, source.loaded.unseen))

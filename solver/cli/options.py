@@ -1,42 +1,71 @@
-"""The options that commands share, and the values made from them."""
+"""The options that commands share. Each group reaches a command as one typed bundle, which it
+passes on to the public function as keywords."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypedDict
 
 import click
 
 from solver.analysis.blind import DEFAULT_EFFORT, MOST_EFFORT
-from solver.deals import NUMBERINGS, deal
-from solver.formats.files import name_of
-from solver.formats.load import load_file
-from solver.formats.loaded import Loaded, Options
-from solver.game.errors import InputError, quoted
-from solver.game.limits import Limits, limits_from
-from solver.game.position import Position
-from solver.game.rules import OPTIONS, TITLE, game_named
+from solver.deals import NUMBERINGS
+from solver.game.rules import OPTIONS
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-Given = dict[str, Any]  # a command's parsed options
+_Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 PATH = click.Path(path_type=Path)
 
 
-def _together(*decorators: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
-    def apply(command: _Command) -> _Command:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
+class RuleOptions(TypedDict):
+    suits: int | None
+    removal: str | None
+    dealing: str | None
+
+
+class NumberingOptions(TypedDict):
+    numbering: str | None
+    face_up: bool
+
+
+class LimitOptions(TypedDict):
+    timeout: float | None
+    max_nodes: int | None
+    memory: str | None
+
+
+class SeriesOptions(TypedDict):
+    seeds: str | None
+    deals: Path | None
+    precision: str | None
+    jobs: int | None
+    out: Path | None
+    lines: bool
+    scheduler: str | None
+
+
+def _bundle(name: str, keys: Iterable[str], *options: _Decorator) -> _Decorator:
+    def apply(command: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(command)
+        def bundled(**given: object) -> object:
+            bundle = {key: given.pop(key) for key in keys}
+            return command(**given, **{name: bundle})
+
+        decorated: Callable[..., Any] = bundled
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
 
     return apply
 
 
-def _rule(name: str, text: str) -> Callable[[Any], Any]:
+def _rule(name: str, text: str) -> _Decorator:
     return click.option(f"--{name}", type=click.Choice(OPTIONS[name], False), help=text)
 
 
-rules = _together(
+rules = _bundle(
+    "rules",
+    RuleOptions.__annotations__,
     _rule("suits", "Default: 4, or what the file has."),
     _rule(
         "removal", "When a finished run leaves. Default: automatic, or as the source program does."
@@ -46,24 +75,22 @@ rules = _together(
         "strict: no deal with a column empty. Default: strict, or as the source program does.",
     ),
 )
-numbering = _together(
+numbering = _bundle(
+    "numbering",
+    NumberingOptions.__annotations__,
     click.option(
         "--numbering",
         type=click.Choice(list(NUMBERINGS), False),
         help="Whose game numbers. Default: standard.",
     ),
-    click.option("--face-up", is_flag=True, help="Deal Spider with no card face down."),
+    click.option("--face-up", is_flag=True, help="No card lies face down."),
 )
-source = _together(
-    click.argument("game", required=False),
-    click.argument("seed", required=False),
-    click.option(
-        "--file", metavar="F", help="JSON, a typed table or a saved game; - is standard input."
-    ),
-    numbering,
-    rules,
+file = click.option(
+    "--file", metavar="F", help="JSON, a typed table or a saved game; - is standard input."
 )
-limits = _together(
+limits = _bundle(
+    "limits",
+    LimitOptions.__annotations__,
     click.option(
         "--timeout",
         type=float,
@@ -100,9 +127,17 @@ effort = click.option(
     help="Strength of the player who cannot see face-down cards; time grows with it.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-many_deals = _together(
+series = _bundle(
+    "series",
+    SeriesOptions.__annotations__,
     click.option(
         "--seeds", metavar="SEEDS", help="Ranges and lists such as 0-9999,20000, or a file of them."
+    ),
+    click.option(
+        "--deals",
+        type=PATH,
+        metavar="F",
+        help="Your own positions instead: JSON Lines, or a folder.",
     ),
     click.option(
         "--precision",
@@ -121,63 +156,3 @@ many_deals = _together(
     click.option("--lines", is_flag=True, help="Keep the moves in the file too."),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
 )
-
-
-def rule_flags(given: Given) -> Options:
-    return {name: given[name] for name in OPTIONS}
-
-
-def limits_of(given: Given) -> Limits:
-    return limits_from(given["timeout"], given["max_nodes"], given["memory"])
-
-
-@dataclass(frozen=True)
-class Source:
-    """What a command works on, and what to call it."""
-
-    loaded: Loaded
-    position: Position
-    title: str
-
-
-def from_file(name: str, flags: Options) -> Source:
-    loaded = load_file(name, flags)
-    game = TITLE[loaded.position.game]
-    origin = Path(name_of(name)).name if loaded.seed is None or not loaded.verdict else ""
-    title = f"{game} from {origin}" if origin else _numbered(game, loaded.seed, loaded.numbering)
-    try:
-        return Source(loaded, loaded.current, loaded.title or title)
-    except InputError as error:
-        raise InputError(f"{name_of(name)}: {error}") from None
-
-
-def source_of(given: Given) -> Source:
-    game, seed, file = given["game"], given["seed"], given["file"]
-    if file is not None:
-        if seed is not None or given["numbering"] or given["face_up"]:
-            raise InputError("--file takes no seed, --numbering or --face-up")
-        found = from_file(file, rule_flags(given))
-        if game is not None and game_named(game) != found.position.game:
-            raise InputError(f"{file} holds {TITLE[found.position.game]}, not {game}")
-        return found
-    if game is None or seed is None:
-        raise InputError("give a game and a seed, such as 'spider 1', or --file F")
-    name, number = given["numbering"] or "standard", parse_seed(seed)
-    position = deal(game, number, numbering=name, face_up=given["face_up"], **rule_flags(given))
-    loaded = Loaded(position, seed=number, numbering=name)
-    return Source(loaded, position, _numbered(TITLE[position.game], number, name))
-
-
-def parse_seed(text: str) -> int:
-    """PySolFC shows long numbers as "#1234-5678-..."."""
-    digits = text.strip().removeprefix("#")
-    digits = digits.replace("-", "") if len(digits) > 20 else digits
-    if not (digits.isascii() and digits.isdigit() and len(digits) < 100):
-        raise InputError(f"the seed must be a whole number, 0 or more, not {quoted(text)}")
-    return int(digits)
-
-
-def _numbered(game: str, seed: int | None, name: str | None) -> str:
-    return f"{game}, seed {seed}" + (
-        f" ({name} numbering)" if name not in (None, "standard") else ""
-    )

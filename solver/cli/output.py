@@ -2,26 +2,57 @@
 
 import io
 import json
+import logging
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, NoReturn
 
 import click
 
-from solver.formats.text import move_texts
+import solver
+from solver.api.answers import Answer
+from solver.formats.typed.printing import move_texts
 from solver.game.cards import Card, face
+from solver.game.limits import Progress, unwatched
 from solver.game.moves import Move
 from solver.game.position import Position
 
-REFUTED, BAD_INPUT, UNCONFIRMED, INTERRUPTED = 1, 2, 3, 130
+REFUTED, BAD_INPUT, UNCONFIRMED = 1, 2, 3
 
 
 def prepare_streams() -> None:
+    """Stand in for closed streams, in order, so that no file is opened under their numbers."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+
+
+def discard(stream: IO[str]) -> None:
+    """Send what a stream holds, and all that follows, nowhere."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(printable(record.getMessage()), err=True)
+
+
+@contextmanager
+def showing_log() -> Iterator[None]:
+    """The library's notes go to standard error. Dask's tracebacks of a lost scheduler do not."""
+    log, handler = logging.getLogger("solver"), _Notes()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
 
 
 def card_name(card: Card) -> str:
@@ -37,11 +68,16 @@ def say(text: str = "", *, err: bool = False) -> None:
         "♠♥♦♣".encode(stream.encoding or "utf-8")
     except UnicodeEncodeError:
         text = text.translate(str.maketrans("♠♥♦♣", "SHDC"))
-    click.echo(text, file=stream)
+    try:
+        click.echo(text, file=stream)
+    except OSError as error:
+        if not (err or isinstance(error, BrokenPipeError)):
+            raise
+        discard(stream)  # the reader has left, but files and the exit status still matter
 
 
-def say_json(data: object) -> None:
-    say(json.dumps(data))
+def say_json(value: Position | Answer) -> None:
+    say(json.dumps(solver.to_json(value)))
 
 
 def say_line(position: Position, moves: Iterable[Move], first: int = 1) -> None:
@@ -49,8 +85,8 @@ def say_line(position: Position, moves: Iterable[Move], first: int = 1) -> None:
     say("\n".join(f"{number:4}. {text}" for number, text in texts))
 
 
-def complain(message: str, prefix: str = "Error") -> None:
-    say(f"{prefix}: {printable(message)}", err=True)
+def complain(message: str) -> None:
+    say(f"Error: {printable(message)}", err=True)
 
 
 def printable(text: str) -> str:
@@ -58,25 +94,37 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else "?" for c in " ".join(text.split()))
 
 
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 @contextmanager
-def progress(
-    unit: str, total: int | None = None, **options: Any
-) -> Iterator[Callable[[int], object] | None]:
-    """A bar on a terminal, once the work has taken a while. It is told the amount done so far."""
+def progress_bar() -> Iterator[Progress]:
+    """On a terminal, a bar for whichever work is in hand, once that has taken a while."""
     if not sys.stderr.isatty():
-        yield None
+        yield unwatched
         return
     from tqdm import tqdm
 
-    settings: dict[str, Any] = {
-        "delay": 0.7,
-        "leave": False,
-        "unit_scale": total is None,
-        "miniters": 0,
-    } | options
-    with tqdm(total=total, unit=f" {unit}", dynamic_ncols=True, **settings) as bar:
-        yield lambda done: bar.update(done - bar.n)
+    bars: dict[str, tqdm[NoReturn]] = {}
+
+    def show(unit: str, done: int, total: int | None) -> None:
+        if unit not in bars:
+            close()
+            bars[unit] = tqdm(
+                total=total,
+                unit=f" {unit}",
+                unit_scale=total is None and unit != "moves",
+                bar_format="shortening: {n} moves [{elapsed}]" if unit == "moves" else None,
+                delay=0.7,
+                leave=False,
+                miniters=0,
+                smoothing=0.02,
+                dynamic_ncols=True,
+            )
+        bars[unit].update(done - bars[unit].n)
+
+    def close() -> None:
+        while bars:
+            bars.popitem()[1].close()
+
+    try:
+        yield show
+    finally:
+        close()

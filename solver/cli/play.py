@@ -1,82 +1,79 @@
 """`cobweb play`."""
 
 from dataclasses import replace
-from typing import Any
 
 import click
 
-from solver.analysis.blind import check_game, play_blind
-from solver.cli import options, runs
-from solver.cli.deal import say_table
-from solver.cli.output import plural, say, say_json, say_line
-from solver.deals import check_seed
-from solver.formats.cobweb_json import line_data, position_data
-from solver.formats.json_values import FORMAT
-from solver.game.deck import checked
-from solver.game.errors import InputError
-from solver.game.limits import Limits
-from solver.game.result import UNWINNABLE, WINNABLE
-from solver.rates.interval import Tally
-
-_MANY = ("seeds", "precision", "out", "scheduler")
+import solver
+from solver.cli import options
+from solver.cli.options import LimitOptions, NumberingOptions, RuleOptions, SeriesOptions
+from solver.cli.output import progress_bar, say, say_json, say_line
+from solver.cli.rates import say_interrupted, say_rate
+from solver.cli.source import say_table, source_of
+from solver.formats.loaded import Loaded
+from solver.game.errors import plural
+from solver.game.result import Interrupted
+from solver.rates.rate import Rate
 
 
 @click.command("play")
-@options.source
+@click.argument("game", required=False)
+@click.argument("seed", required=False)
+@options.file
+@options.numbering
+@options.rules
 @options.effort
 @click.option(
     "--tries",
     type=click.IntRange(1),
     metavar="N",
-    help="Play the one seed N times, varying the close choices.",
+    help="Play each deal N times, varying the close choices.",
 )
-@options.many_deals
+@options.series
+@options.limits
 @options.as_json
-def command(effort: int, tries: int | None, as_json: bool, **given: Any) -> int:
-    """Play Spider without seeing the face-down cards.
+def command(
+    game: str | None,
+    seed: str | None,
+    file: str | None,
+    numbering: NumberingOptions,
+    rules: RuleOptions,
+    effort: int,
+    tries: int | None,
+    series: SeriesOptions,
+    limits: LimitOptions,
+    as_json: bool,
+) -> int:
+    """Play without seeing the face-down cards, and without undo.
 
-    With a SEED it shows the game; with --seeds it gives the win rate. It never takes a move back.
+    One deal shows the game, and --seeds or --deals give the win rate. With --tries as well, each
+    of those deals is solved within the limits, then graded by the share of tries won.
     """
-    if tries is None and not any(given[name] for name in _MANY):
-        return _play_one(options.source_of(given), effort, as_json)
-    from solver.rates.work import Item, Job
-
-    if given["file"] or given["game"] is None:
-        raise InputError("many games need a game and seeds, such as 'spider --seeds 0-999'")
-    series = replace(runs.numbered_series(given), effort=effort)
-    check_game(series.game)
-    if tries is not None and given["seeds"] and given["seeds"].isdecimal() and not given["seed"]:
-        given |= {"seed": given["seeds"], "seeds": None}
-    if given["seed"] is None and tries is None:
-        seeds = runs.seeds_of(given, series)
-        keys, total = iter(seeds), seeds.size
-    elif given["seeds"] or given["seed"] is None:
-        raise InputError("give one seed, with --tries if you like, or else --seeds")
-    else:
-        check_seed(seed := options.parse_seed(given["seed"]), series.numbering)
-        series = replace(series, tries_of=seed if tries else None)
-        keys, total = iter(range(1, tries + 1) if tries else [seed]), tries or 1
-    job = Job(series, Limits(None), given["lines"])
-    tally, status = runs.run_deals(job, map(Item, keys), total, given)
-    runs.say_rate(series, tally, as_json)
-    return status
-
-
-def _play_one(source: options.Source, effort: int, as_json: bool) -> int:
-    game = play_blind(checked(source.position), effort)
+    source = source_of(game, seed, file, numbering, rules) if file else None
+    try:
+        with progress_bar() as progress:
+            found = solver.play(
+                source.position if source else game,
+                seed,
+                tries=tries,
+                effort=effort,
+                **series,
+                **numbering,
+                **rules,
+                **limits,
+                keep_rows=False,
+                progress=progress,
+            )
+    except Interrupted as interrupt:
+        return say_interrupted(interrupt.result, series, as_json)
+    if isinstance(found, Rate):
+        return say_rate(found, as_json)
+    source = source or Loaded(found.position, seed=found.seed, numbering=found.numbering)
     if as_json:
-        tally = Tally([WINNABLE if game.won else UNWINNABLE])
-        facts = {"format": FORMAT, "seed": source.loaded.seed, "numbering": source.loaded.numbering}
-        played = {"position": position_data(game.position), "moves": line_data(game.moves)}
-        say_json(
-            facts
-            | played
-            | tally.data(blind=True)
-            | {"effort": effort, "seconds": round(game.seconds, 6)}
-        )
+        say_json(replace(found, seed=source.seed, numbering=source.numbering))
         return 0
     say_table(source)
     say()
-    say_line(game.position, game.moves)
-    say(f"\n{'won in' if game.won else 'gave up after'} {plural(len(game.moves), 'move')}")
+    say_line(found.position, found.moves)
+    say(f"\n{'won in' if found.won else 'gave up after'} {plural(len(found.moves), 'move')}")
     return 0

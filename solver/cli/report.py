@@ -4,17 +4,13 @@ from pathlib import Path
 
 import click
 
+import solver
 from solver.cli import options
-from solver.cli.output import plural, printable, say, say_json
-from solver.cli.runs import rate_data, say_rate
-from solver.formats.batch_file import Series
-from solver.formats.files import write_text
-from solver.game.errors import InputError
-from solver.game.result import UNDECIDED, VERDICTS
-from solver.rates.digest import Digest
-from solver.rates.merge import Outcomes, cross_table, merge, paired, tally_of
-from solver.rates.plots import draw_all
-from solver.rates.spreadsheet import csv_text
+from solver.cli.output import say, say_json
+from solver.cli.rates import say_rate
+from solver.formats.json.batch_file import OUTCOMES
+from solver.game.errors import plural
+from solver.rates.report import PLOT_FORMATS, Comparison
 
 _SHOWN = 20
 
@@ -25,11 +21,9 @@ _SHOWN = 20
 @click.option(
     "--plot", type=options.PATH, metavar="FOLDER", help="Draw three plots into this folder."
 )
+@click.option("--plot-format", type=click.Choice(PLOT_FORMATS), default="png", help="Default: png.")
 @click.option(
-    "--plot-format", type=click.Choice(["png", "svg", "pdf"]), default="png", help="Default: png."
-)
-@click.option(
-    "--list", "verdict", type=click.Choice(VERDICTS), help="Print only the seeds with this verdict."
+    "--list", "outcome", type=click.Choice(OUTCOMES), help="Print only the seeds with this outcome."
 )
 @click.option(
     "--hardest",
@@ -52,7 +46,7 @@ def command(
     csv: Path | None,
     plot: Path | None,
     plot_format: str,
-    verdict: str | None,
+    outcome: str | None,
     hardest: int | None,
     easiest: int | None,
     compare: bool,
@@ -62,75 +56,34 @@ def command(
 
     A deal that stands in several files counts once. Contradictory verdicts are an error.
     """
-    listing = bool(verdict or hardest or easiest)
-    if (hardest and easiest) or (compare and listing):
-        raise InputError(
-            "choose one of --hardest, --easiest and --compare; --list goes with the first two"
-        )
-    merged = merge(files)
-    _check_kinds(list(merged), compare)
-    if csv:
-        write_text(csv, csv_text(merged))
-        say(f"Wrote {csv}", err=True)
-    if plot:
-        runs = {printable(str(series)): _digest(outcomes) for series, outcomes in merged.items()}
-        say("Wrote " + ", ".join(map(str, draw_all(runs, plot, plot_format))), err=True)
-    series, outcomes = next(iter(merged.items()))
-    if compare:
-        _compare(merged, as_json)
-    elif not listing:
-        say_rate(series, tally_of(outcomes), as_json)
-    elif as_json:
-        say_rate(
-            series, tally_of(outcomes), True, seeds=_listed(outcomes, verdict, hardest, easiest)
-        )
-    elif seeds := _listed(outcomes, verdict, hardest, easiest):
-        say("\n".join(map(str, seeds)))
-
-
-def _check_kinds(kinds: list[Series], compare: bool) -> None:
-    if not compare and len(kinds) > 1:
-        raise InputError(
-            f"cannot merge {kinds[0]} with {kinds[1]}: --compare sets them side by side"
-        )
-    if compare and len(kinds) != 2:
-        raise InputError(f"--compare needs files of two rule sets, but these have {len(kinds)}")
-    if len({(series.game, series.numbering, series.tries_of) for series in kinds}) > 1:
-        raise InputError("--compare needs the same game and numbering, so that the deals match")
-
-
-def _digest(outcomes: Outcomes) -> Digest:
-    digest = Digest()
-    digest.extend(outcomes[key] for key in sorted(outcomes))
-    return digest
-
-
-def _listed(
-    outcomes: Outcomes, verdict: str | None, hardest: int | None, easiest: int | None
-) -> list[int]:
-    seeds = sorted(key for key, outcome in outcomes.items() if verdict in (None, outcome.verdict))
-    if hardest or easiest:
-        seeds.sort(key=lambda key: outcomes[key].nodes, reverse=bool(hardest))
-    return seeds[: hardest or easiest]
-
-
-def _compare(merged: dict[Series, Outcomes], as_json: bool) -> None:
-    first, second = merged.values()
-    counts = cross_table(first, second)
-    differ = [
-        key for key, pair in paired(first, second) if pair[0] != pair[1] and UNDECIDED not in pair
-    ]
+    found = solver.report(
+        *files,
+        csv=csv,
+        plot=plot,
+        plot_format=plot_format,
+        list=outcome,
+        hardest=hardest,
+        easiest=easiest,
+        compare=compare,
+    )
     if as_json:
-        table = {row: {column: counts[row, column] for column in VERDICTS} for row in VERDICTS}
-        rates = [rate_data(series, tally_of(outcomes)) for series, outcomes in merged.items()]
-        say_json({"compared": rates, "shared": counts.total(), "pairs": table, "differ": differ})
-        return
-    for series, outcomes in merged.items():
-        say_rate(series, tally_of(outcomes))
+        say_json(found)
+    elif isinstance(found, Comparison):
+        _say_comparison(found)
+    elif found.seeds is None:
+        say_rate(found)
+    elif found.seeds:
+        say("\n".join(map(str, found.seeds)))
+
+
+def _say_comparison(found: Comparison) -> None:
+    for rate in found.compared:
+        say_rate(rate)
         say()
-    say(f"{plural(counts.total(), 'deal')} in common; the first rule set down, the second across:")
-    say(" " * 12 + "".join(f"{column:>12}" for column in VERDICTS))
-    for row in VERDICTS:
-        say(f"{row:12}" + "".join(f"{counts[row, column]:>12,}" for column in VERDICTS))
-    more = " (--json lists all)" if len(differ) > _SHOWN else ""
-    say(f"Decided differently: {', '.join(map(str, differ[:_SHOWN])) or 'none'}{more}")
+    table = found.outcomes or found.pairs
+    say(f"{plural(found.shared, 'deal')} in common; the first rule set down, the second across:")
+    say(" " * 12 + "".join(f"{column:>12}" for column in next(iter(table.values()))))
+    for row, counts in table.items():
+        say(f"{row:12}" + "".join(f"{count:>12,}" for count in counts.values()))
+    more = " (--json lists all)" if len(found.differ) > _SHOWN else ""
+    say(f"Won in only one: {', '.join(map(str, found.differ[:_SHOWN])) or 'none'}{more}")

@@ -1,28 +1,20 @@
 """Verdicts in words."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from solver.analysis.placements import Survey
-from solver.analysis.solve import Watchers
-from solver.cli.output import plural, progress
-from solver.game.limits import Limits, format_size
-from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result
-from solver.rates.interval import Tally, percent_range
-
-
-@contextmanager
-def watching() -> Iterator[Watchers]:
-    shortening = {
-        "bar_format": "shortening: {n} moves [{elapsed}]",
-        "unit_scale": False,
-        "position": 0,
-    }
-    with progress("positions") as nodes, progress("moves", None, **shortening) as length:
-        yield Watchers(nodes, length)
+from solver.analysis.bound import length_text
+from solver.analysis.wilson import percent_range
+from solver.cli.options import LimitOptions
+from solver.cli.output import card_name
+from solver.game.cards import shown_as
+from solver.game.deck import unseen_cards
+from solver.game.errors import plural
+from solver.game.limits import format_size, limits_from
+from solver.game.result import UNDECIDED, UNWINNABLE, VERDICTS, Placements, Result
+from solver.rates.interval import Tally
 
 
-def verdict_text(result: Result, limits: Limits) -> str:
+def verdict_text(result: Result, limits: LimitOptions) -> str:
+    if result.placements:
+        return _placements_text(result, result.placements, limits)
     if result.verdict == UNDECIDED:
         return (
             f"unknown after {plural(result.nodes, 'position')}: {limit_text(result.limit, limits)}"
@@ -34,14 +26,8 @@ def verdict_text(result: Result, limits: Limits) -> str:
     return f"{length_text(len(result.moves), result.lower_bound)} ({spent})"
 
 
-def length_text(length: int, bound: int | None) -> str:
-    text = f"winnable in {plural(length, 'move')}"
-    if bound is None:
-        return text
-    return f"{text}, proved shortest" if bound == length else f"{text}; lower bound {bound}"
-
-
-def limit_text(limit: str | None, limits: Limits) -> str:
+def limit_text(limit: str | None, given: LimitOptions) -> str:
+    limits = limits_from(**given)
     if limit == "timeout":
         return f"the time limit was hit; raise it with --timeout {10 * limits.seconds:g}"
     if limit == "max-nodes":
@@ -49,33 +35,28 @@ def limit_text(limit: str | None, limits: Limits) -> str:
     return f"the memory limit was hit; raise it with --memory {format_size(4 * limits.memory)}"
 
 
-def survey_text(survey: Survey, unseen: tuple[str, ...], names: str) -> str:
-    tried, counts = survey.verdicts.total(), survey.verdicts
+def _placements_text(result: Result, found: Placements, limits: LimitOptions) -> str:
+    unseen, complete = unseen_cards(result.position), found.tried == found.possible
+    names = " ".join(card_name(shown_as(card, result.position.shown_suits)) for card in unseen)
     cards = (
         f"The unknown cards are {names}."
         if len(unseen) <= 20
         else f"{len(unseen)} cards are unknown."
     )
-    scope = f"all {tried}" if survey.complete else f"a sample of {tried}"
-    figures = f"{counts[WINNABLE]} can be won, {counts[UNWINNABLE]} cannot"
-    figures += f", {counts[UNDECIDED]} stayed undecided" if counts[UNDECIDED] else ""
-    if not survey.complete:
-        figures += f" (95% interval {percent_range(Tally(counts).interval)})"
-    if survey.verdict == UNWINNABLE:
+    scope = f"all {found.tried}" if complete else f"a sample of {found.tried}"
+    figures = f"{found.winnable} can be won, {found.unwinnable} cannot"
+    figures += f", {found.unknown} stayed undecided" if found.unknown else ""
+    if not complete:
+        tally = Tally({verdict: getattr(found, verdict) for verdict in VERDICTS})
+        figures += f" (95% interval {percent_range(tally.interval)})"
+    if found.verdict == UNWINNABLE:
         ending = "unwinnable, wherever they lie."
-    elif counts[WINNABLE] == survey.possible:
+    elif found.winnable == found.possible:
         ending = "So it can be won wherever they lie, but the line is unknown until they are seen."
-    else:
+    elif found.winnable and found.unwinnable:
         ending = "The verdict is unknown: it depends on where they lie."
+    elif found.unknown:
+        ending = f"The verdict is unknown: {limit_text(result.limit, limits)}."
+    else:
+        ending = "The verdict is unknown: there are too many placements to try them all."
     return f"{cards}\nOf {scope} placements, {figures}.\n{ending}"
-
-
-def survey_data(survey: Survey) -> dict[str, object]:
-    tally = Tally(survey.verdicts)
-    placements = {
-        "possible": survey.possible,
-        "tried": tally.total(),
-        **{v: tally[v] for v in (WINNABLE, UNWINNABLE, UNDECIDED)},
-    }
-    share = tally[WINNABLE] / tally.total()
-    return {"verdict": survey.verdict, "winnable_share": share, "placements": placements}

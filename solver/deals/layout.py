@@ -1,25 +1,23 @@
-"""Laying a shuffled deck out on the table."""
+"""Laying a shuffled pack out on the table. Programs differ only in the order of the columns."""
 
 from collections.abc import Iterable, Sequence
 
 from solver.game.cards import Card
+from solver.game.games import GAMES
 from solver.game.position import Position
-from solver.game.rules import MRS_MOP, WIDTH, Rules
-
-SPIDER_TABLEAU = 54
+from solver.game.rules import Rules
 
 
-def in_rows(game: str, cards: Sequence[Card], rules: Rules) -> Position:
-    """Deal row by row from the left. What is left over is the stock."""
-    width = WIDTH[game]
-    tableau = len(cards) if game == MRS_MOP else SPIDER_TABLEAU
-    return fresh(game, (cards[i:tableau:width] for i in range(width)), cards[tableau:], rules)
+def in_rows(heights: Sequence[int]) -> list[int]:
+    """The column that each card goes to, row by row from the left: 0 1 2 1 2 for heights 1 2 2."""
+    return [i for row in range(max(heights)) for i, height in enumerate(heights) if height > row]
 
 
-def fresh(
-    game: str, columns: Iterable[Sequence[Card]], stock: Sequence[Card], rules: Rules
-) -> Position:
-    """An opening position: in Spider all but each column's last card lie face down."""
-    dealt = tuple(map(tuple, columns))
-    hidden = tuple(0 if game == MRS_MOP else len(column) - 1 for column in dealt)
-    return Position(dealt, hidden, tuple(stock), rules)
+def dealt(game: str, cards: Sequence[Card], order: Iterable[int], rules: Rules) -> Position:
+    """The opening in which the first cards go to the columns in `order`. The rest is the stock."""
+    columns: list[list[Card]] = [[] for _ in GAMES[game].heights]
+    for index, card in zip(order, cards, strict=False):
+        columns[index].append(card)
+    hidden = tuple((len(column) - 1) * GAMES[game].face_down for column in columns)
+    stock = tuple(cards[sum(map(len, columns)) :])
+    return Position(tuple(map(tuple, columns)), hidden, stock, rules, game)

@@ -5,13 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from solver.deals.layout import SPIDER_TABLEAU, in_rows
-from solver.game.cards import DECK_SIZE, RANKS, Card, with_suits
+from solver.deals.layout import dealt, in_rows
+from solver.game.cards import RANKS, Card, with_suits
+from solver.game.games import GAMES
 from solver.game.position import Position
-from solver.game.rules import SPIDER, Rules
+from solver.game.rules import Rules
 
 _TOP = 0xFFFFFFFF
-_BUCKETS = [(i, _TOP // (i + 1) + (_TOP % (i + 1) == i)) for i in range(DECK_SIZE - 1, 0, -1)]
+_BUCKETS = [(i, _TOP // (i + 1) + (_TOP % (i + 1) == i)) for i in range(103, 0, -1)]
 
 # numpy's legacy generator is MT19937 with `init_genrand`, and its stream is frozen for good.
 # Seeding one again is ten times quicker than making one.
@@ -20,17 +21,26 @@ _twister_lock = threading.Lock()
 
 
 def deal(game: str, seed: int, rules: Rules) -> Position:
-    deck = list(_new_deck(rules.suits))
+    deck = list(_new_deck(rules.suits) * GAMES[game].decks)
+    buckets = _BUCKETS[1 - len(deck) :]
     with _twister_lock:
         _twister.seed(seed)
-        words = _draw(len(_BUCKETS))
-        for i, bucket in _BUCKETS:
+        words = _draw(len(buckets))
+        for i, bucket in buckets:
             while (j := (words or _draw(1)).pop() // bucket) > i:
                 pass
             deck[i], deck[j] = deck[j], deck[i]
-    if game == SPIDER:
-        return in_rows(game, deck[:SPIDER_TABLEAU][::-1] + deck[SPIDER_TABLEAU:], rules)
-    return in_rows(game, deck[::-1], rules)
+    order = _order(game)
+    return dealt(game, deck[len(order) - 1 :: -1] + deck[len(order) :], order, rules)
+
+
+@cache
+def _order(game: str) -> list[int]:
+    """Columns of many heights are dealt from the tallest, which in Spiderette is the last."""
+    heights = GAMES[game].heights
+    if heights[0] >= heights[-1]:
+        return in_rows(heights)
+    return [len(heights) - 1 - index for index in in_rows(heights[::-1])]
 
 
 def _draw(count: int) -> list[int]:
@@ -41,4 +51,4 @@ def _draw(count: int) -> list[int]:
 
 @cache
 def _new_deck(suits: int) -> tuple[Card, ...]:
-    return tuple(with_suits(rank + suit, suits) for rank in RANKS for suit in "CHSD") * 2
+    return tuple(with_suits(rank + suit, suits) for rank in RANKS for suit in "CHSD")

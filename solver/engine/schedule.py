@@ -2,24 +2,23 @@
 
 import math
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from solver.engine.memory import Memory
-from solver.engine.methods import SLICE, Allowance, Finding, seek_proof, seek_win
-from solver.engine.packing import Packed
-from solver.game.limits import LEAST_MEMORY, Limits
+from solver.engine.board.packing import Packed
+from solver.engine.proof.prover import seek_proof
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.slices import SLICE, Allowance, Finding
+from solver.engine.win.restarts import seek_win
+from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
 from solver.game.position import Position
-
-Progress = Callable[[int], object]
 
 _GRACE = 4  # once the proof is out of memory, wins are sought for this many times as long again
 
 
-class Outcome(NamedTuple):
+class Conclusion(NamedTuple):
     """A finding, or else the limit that was hit."""
 
     finding: Finding | None
@@ -40,8 +39,8 @@ class _Race:
 
 
 def search(
-    position: Position, limits: Limits, jobs: int = 1, progress: Progress | None = None
-) -> Outcome:
+    position: Position, limits: Limits, jobs: int = 1, progress: Progress = unwatched
+) -> Conclusion:
     """Decide a settled position within the limits."""
     deadline = time.perf_counter() + limits.seconds
     jobs = min(jobs, limits.memory // LEAST_MEMORY, limits.nodes)
@@ -50,17 +49,17 @@ def search(
         return _work(race, 0, progress)
     with ThreadPoolExecutor(jobs - 1) as pool:
         try:
-            others = [pool.submit(_work, race, worker, None) for worker in range(1, jobs)]
-            outcomes = [_work(race, 0, progress), *(other.result() for other in others)]
+            others = [pool.submit(_work, race, worker, unwatched) for worker in range(1, jobs)]
+            conclusions = [_work(race, 0, progress), *(other.result() for other in others)]
         finally:
             race.finish = -1
     best = min(
-        outcomes, key=lambda o: (o.finding is None, o.nodes if o.finding else o.limit is None)
+        conclusions, key=lambda o: (o.finding is None, o.nodes if o.finding else o.limit is None)
     )
     return best._replace(nodes=sum(race.spent))
 
 
-def _work(race: _Race, worker: int, progress: Progress | None) -> Outcome:
+def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     """Every worker makes its own attempts at a win. The first one also seeks the proof."""
     budget = race.limits.nodes // race.jobs
     memory = Memory(_memory_of(race, worker))
@@ -74,7 +73,7 @@ def _work(race: _Race, worker: int, progress: Progress | None) -> Outcome:
             if limit := _limit_hit(race, nodes, budget, patience):
                 if limit == "memory":
                     race.finish = min(race.finish, nodes)
-                return Outcome(None, limit, nodes)
+                return Conclusion(None, limit, nodes)
             method = proof if proof and allowance.owed_to_proof > 0 else wins
             allowance.nodes = min(SLICE, budget - nodes)
             try:
@@ -83,16 +82,15 @@ def _work(race: _Race, worker: int, progress: Progress | None) -> Outcome:
                 if stop.value is not None:
                     # Under a node limit the worker that needed fewest wins, so that runs repeat.
                     race.finish = min(race.finish, nodes) if race.limits.timeout is None else -1
-                    return Outcome(stop.value, None, nodes)
+                    return Conclusion(stop.value, None, nodes)
                 patience, proof = (_GRACE * nodes if method is proof else 0), None
                 continue
             nodes += spent
             share = min(allowance.proof_share * race.jobs, 1)
             allowance.owed_to_proof += round(spent * (share - (method is proof)))
             race.spent[worker] = nodes
-            if progress:
-                progress(sum(race.spent))
-        return Outcome(None, None, nodes)
+            progress("positions", sum(race.spent), None)
+        return Conclusion(None, None, nodes)
     finally:
         wins.close()
         if proof:

@@ -5,18 +5,16 @@ from functools import cache
 import numpy as np
 
 from solver.collector import collector_paused
-from solver.engine.dead_ends import Oracle
-from solver.engine.fingerprints import Fingerprints
-from solver.engine.frontier import copy_keys
-from solver.engine.memory import Memory
-from solver.engine.packing import Packed, widened
-from solver.engine.searches import Attempt, Exhaustion
-from solver.engine.tidy import tidied
-from solver.engine.weights import Weights
+from solver.engine.board.packing import TINY, Packed, widened
+from solver.engine.board.terms import Weights
+from solver.engine.proof.dead_ends import Oracle
+from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.runtime.fingerprints import Fingerprints
+from solver.engine.runtime.memory import Memory
+from solver.engine.shorten.tidy import tidied
+from solver.engine.win.attempt import Attempt
+from solver.engine.win.frontier import copy_keys
 from solver.game.limits import LEAST_MEMORY
-from solver.game.position import Position
-
-TINY = Position((("2S",), ("AS",)), (0, 0))
 
 
 @cache

@@ -12,8 +12,9 @@ _SUIT = f"([{''.join(_SUITS)}])"
 _RANK = "(10|[2-9ATJQK])"
 _RANK_FIRST = re.compile(f"{_RANK}{_SUIT}?")
 _SUIT_FIRST = re.compile(_SUIT + _RANK)
-_UNKNOWNS = ("??", "?", "XX", "X")
+_UNKNOWNS = ("??", "?", "XX", "X", "##")
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u200b-\u200f\u2060]")
+FORMS = "write a card like 10S, TS or 10♠, with A J Q K and S H D C; ?? is one not seen"
 
 
 def normalised(text: str) -> str:

@@ -1,53 +1,84 @@
 """Reading any file that holds a position. Its content, not its name, tells what it is."""
 
-import os
+import logging
 import re
+from dataclasses import replace
 
-from solver.formats import (
-    cobweb_json,
-    kpat_save,
-    pysol_save,
-    solvitaire_json,
-    typed_table,
-    vista_save,
-    xp_save,
-)
-from solver.formats.files import decoded, name_of, read_bytes
-from solver.formats.json_values import expect, parse_json
-from solver.formats.loaded import Loaded, Options
+from solver.formats.files import FileName, blaming, decoded, read_bytes
+from solver.formats.json import cobweb, solvitaire
+from solver.formats.json.batch_file import begins_batch
+from solver.formats.json.values import expect, parse_json
+from solver.formats.loaded import Loaded, Settings
+from solver.formats.saves import kpat, pysol, vista, xp
+from solver.formats.typed import move_list, table
 from solver.game.errors import InputError
+from solver.game.moves import Line
+from solver.game.position import Position
+from solver.game.result import WINNABLE, Verdict
 
-_SAVES = (
-    (pysol_save.matches, pysol_save.read),
-    (vista_save.matches, vista_save.read),
-    (xp_save.matches, xp_save.read),
-)
+_SAVES = ((pysol.matches, pysol.read), (vista.matches, vista.read), (xp.matches, xp.read))
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|\{|$)|\[\s*["\[{])')
 _JSON_LINE = re.compile(r'^[ \t]*\{\s*"[^"\n]*"\s*:', re.M)
 
-
-def load_file(path: str | os.PathLike[str], flags: Options) -> Loaded:
-    content = read_bytes(path)
-    try:
-        return load_bytes(content, flags)
-    except InputError as error:
-        raise InputError(f"{name_of(path)}: {error}") from None
+_log = logging.getLogger(__name__)
 
 
-def load_bytes(content: bytes, flags: Options) -> Loaded:
+def load_file(name: FileName, flags: Settings) -> Loaded:
+    """What the reading assumes is logged."""
+    content = read_bytes(name)
+    with blaming(name):
+        loaded = load_bytes(content, flags)
+    for assumption in loaded.assumptions:
+        _log.warning(f"Assuming that {assumption}.")
+    return loaded
+
+
+def load_bytes(content: bytes, flags: Settings) -> Loaded:
     for matches, read_save in _SAVES:
         if matches(content):
             return read_save(content, flags)
-    text = decoded(content)
+    text = decoded(content).rstrip("\0")
+    if "\0" in text:
+        raise InputError("neither text nor a saved game of a known program")
     if not text.strip():
         raise InputError("the file is empty")
-    if kpat_save.matches(text):
-        return kpat_save.read(text, flags)
-    if _JSON_START.match(text) or (text.lstrip().startswith("{") and "columns" in text):
+    for matches_xml, read_xml in ((kpat.matches, kpat.read), (vista.matches_xml, vista.read_xml)):
+        if matches_xml(text):
+            return read_xml(text, flags)
+    if begins_batch(content):
+        raise InputError("this is a batch file, which `report` and `verify` read")
+    if _is_json(text):
         data = expect(parse_json(text), dict, "a position in JSON")
-        read = solvitaire_json.read if solvitaire_json.PILES in data else cobweb_json.read
-        return read(data, flags)
+        return (solvitaire.read if solvitaire.PILES in data else cobweb.read)(data, flags)
     if stray := _JSON_LINE.search(text):
         number = text.count("\n", 0, stray.start()) + 1
         raise InputError(f"line {number}: JSON must stand alone, so delete the lines around it")
-    return typed_table.read(text, flags)
+    return _typed(text, flags)
+
+
+def load_moves(name: FileName, position: Position) -> Line:
+    """The moves in a typed list, or in a result's JSON, to be played from this position."""
+    text = decoded(read_bytes(name))
+    with blaming(name):
+        if not _is_json(text):
+            return move_list.read(text, position)
+        data = parse_json(text)
+        return cobweb.read_line(data.get("moves") if isinstance(data, dict) else data)
+
+
+def _is_json(text: str) -> bool:
+    return bool(_JSON_START.match(text)) or (text.lstrip().startswith("{") and "columns" in text)
+
+
+def _typed(text: str, flags: Settings) -> Loaded:
+    """A table, with the moves beneath it if `solve` or `play` printed them."""
+    printed = move_list.FIRST_PRINTED.search(text)
+    above = text[: printed.start()] if printed else text
+    if move_list.is_one(text) and not (printed and "Rules:" in above):
+        raise InputError("this is a list of moves: give its deal too, as in `--file TABLE MOVES`")
+    loaded = table.read(above, flags)
+    if not printed:
+        return loaded
+    moves = move_list.read(text, loaded.position)
+    claim: Verdict | None = WINNABLE if re.search("(?m)^winnable in", above) else None
+    return replace(loaded, start=loaded.position, moves=moves, verdict=claim)

@@ -7,9 +7,9 @@ Card: TypeAlias = str
 RANKS = "A23456789TJQK"
 SUITS = "SHDC"
 RUN_LENGTH = len(RANKS)
-RUNS = 8
-DECK_SIZE = RUNS * RUN_LENGTH
 UNKNOWN: Card = "??"
+# What the four suits of a deck become, by the number of suits in the game.
+DECK_SUITS = {4: SUITS, 3: "SHSC", 2: "SHHS", 1: "SSSS"}
 
 SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 RANK = {rank + suit: value for value, rank in enumerate(RANKS, 1) for suit in SUITS}
@@ -32,9 +32,12 @@ def is_run(cards: list[Card]) -> bool:
 
 def with_suits(card: Card, suits: int) -> Card:
     """What a card of the four-suit deck becomes in a game of `suits` suits."""
-    if suits == 4:
-        return card
-    return card[0] + ("H" if suits == 2 and card[1] in "HD" else "S")
+    return card[0] + DECK_SUITS[suits][SUITS.index(card[1])]
+
+
+def shown_as(card: Card, shown_suits: str) -> Card:
+    """A card in a player's own suits: with `shown_suits` "CHDC", "TS" is "TC"."""
+    return card if card == UNKNOWN else card[0] + shown_suits[SUITS.index(card[1])]
 
 
 def face(card: Card) -> str:

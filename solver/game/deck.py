@@ -4,30 +4,27 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from solver.game.cards import (
-    DECK_SIZE,
     RANK,
     RUN_LENGTH,
-    RUNS,
-    SUITS,
+    SYMBOLS,
     UNKNOWN,
     Card,
     face,
+    shown_as,
     whole_run,
 )
-from solver.game.errors import InputError, quoted
-from solver.game.position import Position, cards_of, has_unknown
-from solver.game.rules import MRS_MOP, WIDTH
+from solver.game.errors import InputError, plural
+from solver.game.games import GAMES, WIDTHS, WIDTHS_IN_WORDS
+from solver.game.position import Position, cards_of, check_form, has_unknown
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_MOST_DEALS = 5
+_MOST_SLIPS = 6  # more wrong cards than this may be a wrong stock instead
 
 Locator = Callable[[Card], str]
 
 
 def checked(position: Position) -> Position:
     """The position as the engine may see it: legal, wholly known and settled."""
-    if not isinstance(position, Position):
-        raise InputError(f"not a position: {quoted(position)}")
     check_shape(position)
     if has_unknown(position):
         raise InputError("the position has unknown cards, so it has no single verdict: try hint")
@@ -36,60 +33,55 @@ def checked(position: Position) -> Position:
 
 
 def check_shape(position: Position) -> None:
-    width = len(position.columns)
-    if width not in WIDTH.values():
-        raise InputError(f"found {width} columns: Mrs. Mop has 13 and Spider 10")
-    if len(position.hidden) != width:
-        raise InputError(f"hidden has {len(position.hidden)} counts for {width} columns")
-    for number, (column, down) in enumerate(zip(position.columns, position.hidden, strict=True), 1):
-        if type(down) is not int or not 0 <= down <= len(column):
-            raise InputError(
-                f"column {number} has {len(column)} cards, so {quoted(down)} cannot be face down"
-            )
-    for card in cards_of(position):
-        if not isinstance(card, str) or (card not in RANK and card != UNKNOWN):
-            raise InputError(f"{quoted(card)} is not a card")
-    if position.game == MRS_MOP and (position.stock or any(position.hidden)):
-        raise InputError("Mrs. Mop (13 columns) has no stock and no face-down cards")
-    if len(position.stock) % width or len(position.stock) > _MOST_DEALS * width:
+    """Raises unless the game has these columns, face-down cards and stock."""
+    check_form(position)
+    game, width, stock = GAMES[position.game], len(position.columns), len(position.stock)
+    if width not in WIDTHS:
+        raise InputError(f"found {width} columns: {WIDTHS_IN_WORDS}")
+    if width != game.width:
+        raise InputError(f"{game.title} has {game.width} columns, but found {width}")
+    if not game.face_down and (stock or any(position.hidden)):
+        raise InputError(f"{game.title} ({width} columns) has no stock and no face-down cards")
+    if stock not in game.stock_sizes:
+        sizes = ", ".join(map(str, game.stock_sizes[:-1]))
         raise InputError(
-            f"the stock has {len(position.stock)} cards: it must hold up to five deals of ten"
+            f"the stock has {plural(stock, 'card')}, but {game.title}'s holds {sizes} or none"
         )
 
 
-def suits_shown(cards: Iterable[Card], removed: Iterable[str] = ()) -> int:
-    """The fewest suits of a deck that could hold these cards."""
-    seen = {card[1] for card in cards if card != UNKNOWN}.union(removed)
-    return next(suits for suits in (1, 2, 4) if seen <= set(SUITS[:suits]))
-
-
-def unseen_cards(
-    position: Position, removed: Sequence[str] | None = None, locate: Locator | None = None
-) -> list[Card]:
+def unseen_cards(position: Position, locate: Locator | None = None) -> list[Card]:
     """The cards that the position's "??" stand for. Raises unless the cards make up the deck.
 
-    `removed` names the suits of the runs that have left; `locate` says where a card stands.
+    `locate` says where a card, in the player's own suits, stands.
     """
     counts = Counter(cards_of(position))
     total, unknown = counts.total(), counts.pop(UNKNOWN, 0)
-    suits = SUITS[: position.rules.suits]
-    copies = RUNS // len(suits)
-    where = locate or (lambda card: _places(position, card))
+    copies = Counter(GAMES[position.game].runs(position.rules.suits))
+
+    def where(card: Card) -> str:
+        return locate(shown_as(card, position.shown_suits)) if locate else _places(position, card)
+
+    def name(card: Card) -> str:
+        return face(shown_as(card, position.shown_suits))
+
     for card in counts:
-        if card[1] not in suits:
-            deck = "spades only" if len(suits) == 1 else "spades and hearts"
-            raise InputError(f"{face(card)} ({where(card)}) is not in a deck of {deck}")
+        if card[1] not in copies:
+            suits = " ".join(SYMBOLS[suit] for suit in copies)
+            raise InputError(f"{name(card)} ({where(card)}) is not in a deck of only {suits}")
     if unknown:
-        runs = _runs_among_unknown(counts, total, suits, removed)
+        _check_stock_fits(position)
+        runs = _runs_among_unknown(counts, total, copies, position.removed)
     else:
-        runs = {suit: _usual_count(counts, suit, copies) for suit in suits}
-    deck_cards = Counter({card: runs[suit] for suit in suits for card in whole_run(suit)})
+        runs = {suit: _usual_count(counts, suit, copies[suit]) for suit in copies}
+    deck_cards = Counter({card: runs[suit] for suit in copies for card in whole_run(suit)})
     extra, missing = counts - deck_cards, deck_cards - counts
     if extra or missing.total() != unknown:
-        faults = [f"{_number(counts[c])} {face(c)} ({where(c)})" for c in extra][:3]
-        faults += [_shortage(counts[c], c) for c in missing if not unknown][:3]
+        if extra.total() + missing.total() > _MOST_SLIPS:
+            _check_stock_fits(position)
+        faults = [f"{_number(counts[c])} {name(c)} ({where(c)})" for c in extra][:3]
+        faults += [_shortage(counts[c], name(c)) for c in missing if not unknown][:3]
         raise InputError("the cards do not make up the deck: " + " and ".join(faults))
-    if removed is not None and Counter(removed) != Counter({s: copies - runs[s] for s in suits}):
+    if position.removed is not None and Counter(position.removed) != copies - Counter(runs):
         raise InputError("the removed runs are not the ones that are missing from the cards")
     return sorted(missing.elements())
 
@@ -97,8 +89,20 @@ def unseen_cards(
 def removed_runs(position: Position, unseen: Iterable[Card] = ()) -> list[str]:
     """The suits of the runs that have left the table."""
     kings = Counter(card[1] for card in (*cards_of(position), *unseen) if card[0] == "K")
-    suits = position.rules.suits
-    return list((Counter(SUITS[:suits] * (RUNS // suits)) - kings).elements())
+    return list((Counter(GAMES[position.game].runs(position.rules.suits)) - kings).elements())
+
+
+def _check_stock_fits(position: Position) -> None:
+    """Blame the stock, not the cards, where another size of stock would make the count right."""
+    game, stock = GAMES[position.game], len(position.stock)
+    on_table = sum(map(len, position.columns))
+    whole_runs = range(0, game.decks * len(RANK) + 1, RUN_LENGTH)
+    fitting = [size for size in game.stock_sizes if on_table + size in whole_runs]
+    if fitting and stock not in fitting:
+        found = f"has {stock} cards" if stock else "is missing"
+        raise InputError(
+            f"the stock {found}, but the {on_table} cards on the table need a stock of {fitting[0]}"
+        )
 
 
 def _usual_count(counts: Counter[Card], suit: str, copies: int) -> int:
@@ -107,15 +111,15 @@ def _usual_count(counts: Counter[Card], suit: str, copies: int) -> int:
 
 
 def _runs_among_unknown(
-    counts: Counter[Card], total: int, suits: str, removed: Sequence[str] | None
+    counts: Counter[Card], total: int, copies: Counter[str], removed: Sequence[str] | None
 ) -> dict[str, int]:
     """How many runs of each suit remain when some cards are unknown."""
-    gone, odd = divmod(DECK_SIZE - total, RUN_LENGTH)
+    pack = copies.total() * RUN_LENGTH
+    gone, odd = divmod(pack - total, RUN_LENGTH)
     if odd or gone < 0:
-        raise InputError(f"found {total} cards, unknown ones included: not 104 less whole runs")
-    copies = RUNS // len(suits)
+        raise InputError(f"found {total} cards, unknown ones included: not {pack} less whole runs")
     if removed is None:
-        spare = {s: max(0, copies - max(counts[c] for c in whole_run(s))) for s in suits}
+        spare = {s: max(0, copies[s] - max(counts[c] for c in whole_run(s))) for s in copies}
         candidates = list(Counter(spare).elements())
         if 0 < gone < len(candidates) and len(set(candidates)) > 1:
             raise InputError(
@@ -125,8 +129,8 @@ def _runs_among_unknown(
         if gone > len(candidates):
             raise InputError(f"found {total} cards, but they are not a deck less whole runs")
         removed = candidates[:gone]
-    left = {suit: copies - removed.count(suit) for suit in suits}
-    if sum(left.values()) != RUNS - gone or min(left.values()) < 0:
+    left = {suit: copies[suit] - removed.count(suit) for suit in copies}
+    if sum(left.values()) != copies.total() - gone or min(left.values()) < 0:
         raise InputError(f"the removed runs do not fit the {total} cards that remain")
     return left
 
@@ -135,8 +139,8 @@ def _number(count: int) -> str:
     return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
 
 
-def _shortage(count: int, card: Card) -> str:
-    return f"{'only ' if count else ''}{_number(count)} {face(card)}"
+def _shortage(count: int, name: str) -> str:
+    return f"{'only ' if count else ''}{_number(count)} {name}"
 
 
 def _places(position: Position, card: Card) -> str:

@@ -1,4 +1,4 @@
-"""The errors that a user can cause."""
+"""The errors that a user can cause, and the wording of values in messages."""
 
 
 class InputError(ValueError):
@@ -12,6 +12,10 @@ class IllegalMoveError(ValueError):
         super().__init__(reason if number is None else f"move {number} is illegal: {reason}")
         self.reason = reason
         self.number = number
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def quoted(value: object) -> str:

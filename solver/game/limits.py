@@ -1,9 +1,11 @@
-"""How much a search may spend."""
+"""How much a search may spend, and how it tells what it has spent."""
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import TypeAlias
 
 from solver.game.errors import InputError, quoted
 
@@ -11,6 +13,9 @@ DEFAULT_TIMEOUT = 60.0
 DEFAULT_MEMORY = 1 << 30
 LEAST_MEMORY = 8 << 20
 _UNITS = "KMGT"
+
+# Called now and then with a unit such as "positions", the amount done, and the total if known.
+Progress: TypeAlias = Callable[[str, int, int | None], object]
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,16 @@ def limits_from(
         None if max_nodes is None else positive(max_nodes, "the node limit"),
         DEFAULT_MEMORY if memory is None else parse_size(memory),
     )
+
+
+def unwatched(unit: str, done: int, total: int | None) -> None:
+    """The `Progress` of a caller who wants none."""
+
+
+def extra_seconds(shorten: object) -> float:
+    if not isinstance(shorten, Real) or not 0 <= float(shorten) <= math.inf:
+        raise InputError(f"shorten must be a number of seconds, 0 or more, not {quoted(shorten)}")
+    return float(shorten)
 
 
 def positive(value: object, name: str) -> int:

@@ -1,8 +1,9 @@
 """What a search found."""
 
 from dataclasses import dataclass
-from typing import Final, Literal, TypeAlias
+from typing import Final, Generic, Literal, TypeAlias, TypeVar
 
+from solver.game.answers import optional
 from solver.game.moves import Move
 from solver.game.position import Position
 
@@ -11,6 +12,28 @@ WINNABLE: Final = "winnable"
 UNWINNABLE: Final = "unwinnable"
 UNDECIDED: Final = "unknown"
 VERDICTS: tuple[Verdict, ...] = (WINNABLE, UNWINNABLE, UNDECIDED)
+
+_Partial = TypeVar("_Partial")
+
+
+@dataclass(frozen=True)
+class Placements:
+    """The verdicts of the ways to place a position's unknown cards, or of a sample of them."""
+
+    possible: int
+    tried: int
+    winnable: int
+    unwinnable: int
+    unknown: int
+
+    @property
+    def share(self) -> float:
+        return self.winnable / self.tried
+
+    @property
+    def verdict(self) -> Verdict:
+        """No one line serves all placements, so only a loss can be certain."""
+        return UNWINNABLE if self.unwinnable == self.possible else UNDECIDED
 
 
 @dataclass(frozen=True)
@@ -34,9 +57,22 @@ class Result:
     """For `unwinnable`, the positions of the proof, those of the relaxed game included."""
     lower_bound: int | None = None
     """For `winnable`, a length that no line can beat. A line of this length is shortest."""
+    seed: int | None = None
+    numbering: str | None = None
+    placements: Placements | None = optional()
+    """For a position with unknown cards, what the ways to place them gave."""
 
-    def _repr_html_(self) -> str:
-        # Jupyter looks for this method by name, so it must reach ahead to the viewer.
-        from solver.viewer.notebook import result_html
+    @property
+    def shortest(self) -> bool:
+        return self.verdict == WINNABLE and self.lower_bound == len(self.moves)
 
-        return result_html(self)
+    @property
+    def winnable_share(self) -> float | None:
+        return self.placements.share if self.placements else None
+
+
+class Interrupted(KeyboardInterrupt, Generic[_Partial]):
+    """Ctrl-C came when there was something to keep: the best line so far, or the first deals."""
+
+    def __init__(self, result: _Partial) -> None:
+        self.result = result

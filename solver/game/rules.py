@@ -1,18 +1,11 @@
-"""The two games and the options in which programs differ."""
+"""The options in which programs differ."""
 
-import re
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 from solver.game.errors import InputError, quoted
 
-MRS_MOP = "mrs-mop"
-SPIDER = "spider"
-WIDTH = {MRS_MOP: 13, SPIDER: 10}
-TITLE = {MRS_MOP: "Mrs. Mop", SPIDER: "Spider"}
-
 OPTIONS: dict[str, tuple[int | str, ...]] = {
-    "suits": (4, 2, 1),
+    "suits": (4, 3, 2, 1),
     "removal": ("automatic", "manual", "own-column"),
     "dealing": ("strict", "relaxed"),
 }
@@ -38,16 +31,12 @@ class Rules:
         return f"{suits}, {self.removal} removal, {self.dealing} dealing"
 
 
-def overridden(rules: Rules, **options: Any) -> Rules:
+def overridden(
+    rules: Rules, suits: int | None = None, removal: str | None = None, dealing: str | None = None
+) -> Rules:
     """`rules` with those options that are not None."""
-    return replace(rules, **{name: value for name, value in options.items() if value is not None})
-
-
-def game_named(name: object) -> str:
-    """The game that a name stands for, however it is spelt."""
-    letters = re.sub(r"[-_. ]", "", name.lower()) if isinstance(name, str) else ""
-    if letters in ("mrsmop", "mop"):
-        return MRS_MOP
-    if letters == SPIDER:
-        return SPIDER
-    raise InputError(f"unknown game {quoted(name)}: the games are {MRS_MOP} and {SPIDER}")
+    return Rules(
+        rules.suits if suits is None else suits,
+        rules.removal if removal is None else removal,
+        rules.dealing if dealing is None else dealing,
+    )

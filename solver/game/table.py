@@ -1,10 +1,21 @@
 """The referee: cards on a table, and the moves that the rules allow on it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from numbers import Integral
 from typing import NamedTuple
 
-from solver.game.cards import NEXT_IN_RUN, RANK, RUN_LENGTH, Card, face, is_run
-from solver.game.errors import IllegalMoveError
+from solver.game.cards import (
+    NEXT_IN_RUN,
+    RANK,
+    RUN_LENGTH,
+    SUITS,
+    UNKNOWN,
+    Card,
+    face,
+    is_run,
+    shown_as,
+)
+from solver.game.errors import IllegalMoveError, InputError, quoted
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.rules import Rules
 
@@ -32,11 +43,13 @@ class Table:
         hidden: Iterable[int],
         stock: Iterable[Card],
         rules: Rules,
+        shown_suits: str = SUITS,
     ) -> None:
         self.columns = [list(column) for column in columns]
         self.hidden = list(hidden)
         self.stock = list(stock)
         self.rules = rules
+        self.shown_suits = shown_suits
         self.events: list[Turned | Finished] = []
         for index in range(len(self.columns)):
             self._settle(index)
@@ -46,7 +59,7 @@ class Table:
         return not self.stock and not any(self.columns)
 
     def copy(self) -> "Table":
-        twin = Table((), self.hidden, self.stock, self.rules)
+        twin = Table((), self.hidden, self.stock, self.rules, self.shown_suits)
         twin.columns = [column.copy() for column in self.columns]
         return twin
 
@@ -59,7 +72,7 @@ class Table:
         return len(column) - start if column else 0
 
     def legal_moves(self) -> Iterator[Move]:
-        lasts = [RANK[column[-1]] if column else None for column in self.columns]
+        lasts = [self._rank(i, -1) if column else None for i, column in enumerate(self.columns)]
         for source, column in enumerate(self.columns):
             for count in range(1, self.run_length(source) + 1):
                 takers = RANK[column[-count]] + 1, None
@@ -80,7 +93,7 @@ class Table:
         elif isinstance(move, Deal):
             self._deal()
         else:
-            raise TypeError(f"not a move: {move!r}")
+            raise InputError(f"not a Shift, a Deal or a Remove: {quoted(move)}")
 
     def play_line(self, moves: Iterable[Move]) -> None:
         for number, move in enumerate(moves, 1):
@@ -90,12 +103,21 @@ class Table:
                 raise IllegalMoveError(error.reason, number) from None
 
     def _index(self, column: int) -> int:
-        if not 1 <= column <= len(self.columns):
+        if not 1 <= _whole(column) <= len(self.columns):
             raise IllegalMoveError(f"there is no column {column}")
         return column - 1
 
+    def _rank(self, index: int, height: int) -> int:
+        if (card := self.columns[index][height]) == UNKNOWN:
+            raise InputError(f"the playable card of column {index + 1} is unknown: name it first")
+        return RANK[card]
+
     def _shift(self, move: Shift) -> None:
-        source, target, count = self._index(move.source), self._index(move.target), move.count
+        source, target, count = (
+            self._index(move.source),
+            self._index(move.target),
+            _whole(move.count),
+        )
         giver, taker = self.columns[source], self.columns[target]
         cards = giver[-count:]
         face_up = len(giver) - self.hidden[source]
@@ -105,12 +127,14 @@ class Table:
             raise IllegalMoveError(f"column {move.source} is empty")
         if count < 1:
             raise IllegalMoveError("at least one card must move")
+        head = self._rank(source, -1) + count - 1
         if count > face_up or not is_run(cards):
             raise IllegalMoveError(
                 f"column {move.source} does not end in {count} face-up cards that descend in suit"
             )
-        if taker and RANK[taker[-1]] != RANK[cards[0]] + 1:
-            raise IllegalMoveError(f"{face(cards[0])} does not go onto {face(taker[-1])}")
+        if taker and self._rank(target, -1) != head + 1:
+            child, parent = (face(shown_as(c, self.shown_suits)) for c in (cards[0], taker[-1]))
+            raise IllegalMoveError(f"{child} does not go onto {parent}")
         taker += cards
         del giver[-count:]
         self._settle(source)
@@ -141,7 +165,7 @@ class Table:
     def _deal(self) -> None:
         if objection := self._against_deal():
             raise IllegalMoveError(objection)
-        for index, column in enumerate(self.columns):
+        for index, column in enumerate(self.columns[: len(self.stock)]):
             column.append(self.stock.pop(0))
             self._settle(index)
 
@@ -165,3 +189,9 @@ class Table:
                 self._finish(index)
             else:
                 return
+
+
+def _whole(number: int) -> int:
+    if type(number) is not int and not isinstance(number, Integral):
+        raise InputError(f"a move's columns and count must be whole numbers, not {quoted(number)}")
+    return number

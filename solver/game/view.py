@@ -3,10 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-from solver.game.cards import RUNS, SUITS, Card, whole_run
-from solver.game.position import Position
+from solver.game.cards import SUITS, Card, whole_run
+from solver.game.deck import removed_runs
+from solver.game.games import GAMES
+from solver.game.position import Position, deals_left
 from solver.game.rules import Rules
-from solver.game.table import Table
 
 
 class View(NamedTuple):
@@ -17,10 +18,11 @@ class View(NamedTuple):
     deals_left: int
     finished: tuple[str, ...]  # the suits of the runs that have left
     rules: Rules
+    game: str
 
     def unseen(self) -> list[Card]:
         """The cards that lie face down or in the stock, which anyone can work out, sorted."""
-        runs = Counter(SUITS[: self.rules.suits] * (RUNS // self.rules.suits))
+        runs = Counter(GAMES[self.game].runs(self.rules.suits))
         runs.subtract(self.finished)
         cards = Counter(card for suit in runs.elements() for card in whole_run(suit))
         cards.subtract(card for column in self.face_up for card in column)
@@ -33,16 +35,15 @@ class View(NamedTuple):
             (*(next(cards) for _ in range(hidden)), *face_up)
             for hidden, face_up in zip(self.hidden, self.face_up, strict=True)
         )
-        return Position(columns, self.hidden, tuple(cards), self.rules)
+        return Position(columns, self.hidden, tuple(cards), self.rules, self.game)
 
 
-def view_of(table: Table) -> View:
-    pairs = zip(table.columns, table.hidden, strict=True)
-    face_up = tuple([tuple(column[hidden:]) for column, hidden in pairs])
+def view_of(position: Position) -> View:
+    """Of a settled position."""
+    pairs = zip(position.columns, position.hidden, strict=True)
+    face_up = tuple([column[hidden:] for column, hidden in pairs])
     # A suit has as many kings in play as runs, so this tells no more than the finished runs do.
-    copies = RUNS // table.rules.suits
-    in_play = [card for pile in (*table.columns, table.stock) for card in pile if card[0] == "K"]
-    suits = SUITS[: table.rules.suits]
-    finished = tuple(s for s in suits for _ in range(copies - in_play.count("K" + s)))
-    deals_left = len(table.stock) // len(table.columns)
-    return View(face_up, tuple(table.hidden), deals_left, finished, table.rules)
+    finished = tuple(sorted(removed_runs(position), key=SUITS.index))
+    return View(
+        face_up, position.hidden, deals_left(position), finished, position.rules, position.game
+    )

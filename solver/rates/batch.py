@@ -1,99 +1,212 @@
-"""Running many deals on a pool, and giving their verdicts in the order of the seeds.
+"""`batch` and `play`: from a caller's options to a series of deals."""
 
-The deals that finish first are the easy ones. Holding results back until all before them are in
-makes whatever has been reported or written, at any moment, an unbiased prefix.
-"""
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
-from collections import deque
-from collections.abc import Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field
+from solver.analysis.blind import DEFAULT_EFFORT, check_has_hidden_cards, checked_effort, play_blind
+from solver.analysis.wilson import wilson
+from solver.deals import NUMBERINGS, STANDARD, checked_seed, game_number, rules_for
+from solver.formats.files import FileName
+from solver.formats.json.batch_file import Series
+from solver.formats.loaded import Settings, game_of
+from solver.game.deck import checked
+from solver.game.errors import InputError
+from solver.game.games import game_named
+from solver.game.limits import Limits, Progress, extra_seconds, limits_from, positive, unwatched
+from solver.game.moves import Line
+from solver.game.position import Position
+from solver.game.result import Interrupted
+from solver.rates.own_deals import own_deals
+from solver.rates.pools import fitted
+from solver.rates.rate import Rate
+from solver.rates.run import Run, run_series
+from solver.rates.seeds import Seeds, seeds_from
+from solver.rates.work import Item, Job, position_of
 
-from solver.formats.batch_file import Record, verdict_of
-from solver.game.result import Verdict
-from solver.rates.ledger import Ledger
-from solver.rates.pools import Pool
-from solver.rates.work import Item, Job, crashed
+Deals: TypeAlias = FileName | Iterable[Position]
 
-_CHUNK_SECONDS = 0.25
-_LARGEST_CHUNK = 128
-_MOST_WAITING = 512  # chunks held back behind a slow one, for each pair of workers
-_MOST_KNOWN = 1 << 14
-_MOST_DEATHS = 4
-
-
-@dataclass
-class _Chunk:
-    """Consecutive deals. `verdicts` has None for each of `items`, which have yet to be run."""
-
-    verdicts: list[Verdict | None] = field(default_factory=list)
-    items: list[Item] = field(default_factory=list)
-    records: list[Record] | None = None
+_log = logging.getLogger(__name__)
 
 
-class Batch:
-    def __init__(self, job: Job, items: Iterable[Item], pool: Pool, ledger: Ledger | None) -> None:
-        self._job, self._items, self._pool, self._ledger = job, iter(items), pool, ledger
-        self._waiting: deque[_Chunk] = deque()
-        self._running: dict[Future[list[Record]], _Chunk] = {}
-        self._deals, self._seconds = 0, 0.0
+@dataclass(frozen=True)
+class BlindGame:
+    """One game of the blind player. `deals`, `won` and `interval` are as in a `Rate` of one."""
 
-    def verdicts(self) -> Generator[Verdict, None, None]:
-        while self._feed():
-            if self._waiting[0].records is None:
-                for future in wait(self._running, return_when=FIRST_COMPLETED).done:
-                    self._collect(future)
-            while self._waiting and (records := self._waiting[0].records) is not None:
-                chunk = self._waiting.popleft()
-                if self._ledger and records:
-                    self._ledger.append(records)
-                fresh = map(verdict_of, records)
-                yield from (verdict or next(fresh) for verdict in chunk.verdicts)
+    position: Position
+    moves: Line
+    deals: int
+    won: int
+    interval: tuple[float, float]
+    effort: int
+    seconds: float
+    seed: int | None = None
+    numbering: str | None = None
 
-    def _feed(self) -> bool:
-        """Keep every worker one chunk ahead. False once nothing is left."""
-        workers = self._pool.size
-        room = _MOST_WAITING * (workers + 1) // 2
-        while len(self._running) < 2 * workers and len(self._waiting) < room:
-            chunk = self._next_chunk()
-            if not chunk.verdicts:
-                break
-            self._waiting.append(chunk)
-            if chunk.items:
-                self._running[self._pool.submit(self._job, chunk.items)] = chunk
-            else:
-                chunk.records = []
-                if len(self._waiting) == 1:
-                    break
-        return bool(self._waiting)
 
-    def _next_chunk(self) -> _Chunk:
-        pace = _CHUNK_SECONDS * self._deals / self._seconds if self._seconds else 1
-        size = max(1, min(int(pace), self._deals // 4, _LARGEST_CHUNK))
-        chunk = _Chunk()
-        for item in self._items:
-            verdict = self._ledger.verdict(item.key, item.digest) if self._ledger else None
-            chunk.verdicts.append(verdict)
-            if verdict is None:
-                chunk.items.append(item)
-            if len(chunk.items) == size or len(chunk.verdicts) == _MOST_KNOWN:
-                break
-        return chunk
+def batch(
+    game: str | None = None,
+    *,
+    seeds: FileName | Iterable[int] | None = None,
+    deals: Deals | None = None,
+    precision: float | str | None = None,
+    numbering: str | None = None,
+    face_up: bool = False,
+    suits: int | None = None,
+    removal: str | None = None,
+    dealing: str | None = None,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    memory: int | str | None = None,
+    shorten: float = 0,
+    lines: bool = False,
+    jobs: int | None = None,
+    out: FileName | None = None,
+    scheduler: str | None = None,
+    keep_rows: bool = True,
+    progress: Progress = unwatched,
+) -> Rate:
+    """Solve many deals, and give the win rate with its interval.
 
-    def _collect(self, future: Future[list[Record]]) -> None:
-        chunk = self._running.pop(future)
-        try:
-            chunk.records = future.result()
-        except self._pool.death:
-            chunk.records = [self._run_alone(item) for item in chunk.items]
-        self._deals += len(chunk.records)
-        self._seconds += sum(record["seconds"] for record in chunk.records)
+    The deals are `seeds` of a game, as many as a `precision` needs, or your own `deals`. The limits
+    apply to each. With `out` the same call resumes, and `Rate.rows` are those of the file; without
+    it they are held in memory if `keep_rows`.
+    """
+    if extra_seconds(shorten) and not lines:
+        raise InputError("--shorten needs --lines: a batch shortens only the lines that it keeps")
+    run = Run(precision, jobs, out, scheduler, keep_rows, progress)
+    limits = _fitted(limits_from(timeout, max_nodes, memory), memory, run)
+    flags = Settings(suits, removal, dealing, game, face_up)
 
-    def _run_alone(self, item: Item) -> Record:
-        """One at a time, so that a deal that kills its worker takes no other with it."""
-        for _ in range(_MOST_DEATHS):
-            try:
-                return self._pool.submit(self._job, [item]).result()[0]
-            except self._pool.death:
-                continue
-        return crashed(self._job, item)
+    def job_for(series: Series) -> Job:
+        return Job(series, limits, lines, float(shorten))
+
+    return _run_deals(job_for, seeds, deals, numbering, flags, run)
+
+
+def play(
+    game: Position | str | None = None,
+    seed: int | str | None = None,
+    *,
+    tries: int | None = None,
+    effort: int = DEFAULT_EFFORT,
+    seeds: FileName | Iterable[int] | None = None,
+    deals: Deals | None = None,
+    precision: float | str | None = None,
+    numbering: str | None = None,
+    face_up: bool = False,
+    suits: int | None = None,
+    removal: str | None = None,
+    dealing: str | None = None,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+    memory: int | str | None = None,
+    lines: bool = False,
+    jobs: int | None = None,
+    out: FileName | None = None,
+    scheduler: str | None = None,
+    keep_rows: bool = True,
+    progress: Progress = unwatched,
+) -> BlindGame | Rate:
+    """Play without seeing the face-down cards, and without undo.
+
+    A position, or a game and a seed, gives one `BlindGame`; with `tries`, the `Rate` of so many
+    varied games. `seeds` or `deals` give a `Rate` as `batch` does; with `tries`, each deal is
+    solved within the limits and then graded.
+    """
+    effort, tries = checked_effort(effort), None if tries is None else positive(tries, "tries")
+    run = Run(precision, jobs, out, scheduler, keep_rows, progress)
+    limits = limits_from(timeout, max_nodes, memory)
+    if tries and seed is None and isinstance(seeds, str) and seeds.isdecimal():
+        seed, seeds = seeds, None
+    one_deal = seed is not None or not isinstance(game, str | None)
+    if one_deal and (seeds is not None or deals is not None):
+        raise InputError("give one deal, with --tries if you like, or else --seeds or --deals")
+    flags = Settings(suits, removal, dealing, game if isinstance(game, str) else None, face_up)
+
+    def job_for(series: Series) -> Job:
+        check_has_hidden_cards(series.game)
+        if tries and not one_deal:
+            graded = replace(series, effort=effort, tries=tries)
+            return Job(graded, _fitted(limits, memory, run), lines)
+        return Job(replace(series, effort=effort), Limits(None), lines)
+
+    if not one_deal:
+        return _run_deals(job_for, seeds, deals, numbering, flags, run)
+    series, item = _one_deal(game, seed, numbering, flags)
+    job = job_for(replace(series, tries_of=item.key if tries else None))
+    if tries:
+        return run_series(job, (item._replace(key=n + 1) for n in range(tries)), tries, run)
+    if precision or out or scheduler:
+        return run_series(job, [item], 1, run)
+    position, won, moves, _, seconds = play_blind(position_of(series, item), effort)
+    played = BlindGame(position, moves, 1, int(won), wilson(won, 1), effort, round(seconds, 6))
+    return played if item.position else replace(played, seed=item.key, numbering=series.numbering)
+
+
+def _fitted(limits: Limits, memory: int | str | None, run: Run) -> Limits:
+    if run.scheduler:
+        return limits
+    return replace(limits, memory=fitted(run.jobs, None if memory is None else limits.memory))
+
+
+def _numbered(numbering: str, flags: Settings) -> Series:
+    if flags.game is None:
+        raise InputError("give a game, such as 'spider --seeds 0-999', or --deals F")
+    game = game_named(flags.game)
+    rules = rules_for(game, numbering, flags.suits, flags.removal, flags.dealing)
+    return Series(game, rules, numbering, bool(flags.face_up))
+
+
+def _one_deal(
+    game: Position | str | None, seed: int | str | None, numbering: str | None, flags: Settings
+) -> tuple[Series, Item]:
+    if isinstance(game, str | None):
+        if isinstance(seed, str):
+            seed, numbering = game_number(seed, numbering)
+        series = _numbered(numbering or STANDARD, flags)
+        return series, Item(checked_seed(seed, series.numbering))
+    if seed is not None or numbering:
+        raise InputError("a position takes no seed or numbering")
+    series, items = own_deals([checked(game)], flags, _log.warning)
+    return series, next(items)
+
+
+def _run_deals(
+    job_for: Callable[[Series], Job],
+    seeds: FileName | Iterable[int] | None,
+    deals: Deals | None,
+    numbering: str | None,
+    flags: Settings,
+    run: Run,
+) -> Rate:
+    if deals is None:
+        job = job_for(_numbered(numbering or STANDARD, flags))
+        chosen = _seeds(seeds, job.series.numbering, run)
+        return run_series(job, map(Item, chosen), chosen.size, run)
+    if seeds is not None or numbering or flags.face_up:
+        raise InputError("--deals takes no --seeds, --numbering or --face-up")
+    skipped = 0
+
+    def skip(message: str) -> None:
+        nonlocal skipped
+        skipped += 1
+        _log.warning(f"Skipped: {message}")
+
+    game_of(Settings(), flags)
+    series, items = own_deals(deals, flags, skip)
+    try:
+        rate = run_series(job_for(series), items, None, run)
+    except Interrupted as interrupt:
+        raise Interrupted(replace(interrupt.result, skipped=skipped)) from None
+    return replace(rate, skipped=skipped)
+
+
+def _seeds(given: FileName | Iterable[int] | None, numbering: str, run: Run) -> Seeds:
+    if given is None and run.precision is None:
+        raise InputError("say which deals to run, such as --seeds 0-999 or --precision 0.5%")
+    seeds = Seeds([NUMBERINGS[numbering].seeds]) if given is None else seeds_from(given)
+    for seed in (seeds.ranges[0].start, seeds.ranges[-1].stop - 1):
+        checked_seed(seed, numbering)
+    return seeds

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from solver.formats.json.batch_file import GAVE_UP, WON
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE
 from solver.rates.interval import Tally
-from solver.rates.merge import Outcome
+from solver.rates.merge import Entry
 
 STEPS_PER_DECADE = 10
 
@@ -16,34 +17,38 @@ STEPS_PER_DECADE = 10
 class Digest:
     """Deals are numbered from 0 in the order in which they were added."""
 
+    blind: bool = False
     deals: int = 0
-    unwinnable: list[int] = field(default_factory=list)
+    not_won: list[int] = field(default_factory=list)  # proved lost or, if `blind`, given up
     unknown: list[int] = field(default_factory=list)
     times: Counter[int] = field(default_factory=Counter)  # of decided deals, by `time_step`
     lengths: Counter[int] = field(default_factory=Counter)
     seconds: float = 0.0
 
-    def extend(self, outcomes: Iterable[Outcome]) -> None:
-        for outcome in outcomes:
-            self.note(self.deals, outcome)
+    def extend(self, entries: Iterable[Entry]) -> None:
+        for entry in entries:
+            self.note(self.deals, entry)
             self.deals += 1
 
-    def note(self, number: int, outcome: Outcome) -> None:
-        self.seconds += outcome.seconds
-        if outcome.verdict == UNDECIDED:
+    def note(self, number: int, entry: Entry) -> None:
+        self.seconds += entry.seconds
+        if entry.outcome == UNDECIDED:
             self.unknown.append(number)
             return
-        self.times[time_step(outcome.seconds)] += 1
-        if outcome.verdict == UNWINNABLE:
-            self.unwinnable.append(number)
-        elif outcome.length is not None:
-            self.lengths[outcome.length] += 1
+        self.times[time_step(entry.seconds)] += 1
+        if entry.outcome in (UNWINNABLE, GAVE_UP):
+            self.not_won.append(number)
+        elif entry.length is not None:
+            self.lengths[entry.length] += 1
 
     def tally(self, deals: int | None = None) -> Tally:
         """Of the first so many deals."""
         deals = self.deals if deals is None else deals
-        lost, unknown = (sum(n < deals for n in ns) for ns in (self.unwinnable, self.unknown))
-        return Tally({WINNABLE: deals - lost - unknown, UNWINNABLE: lost, UNDECIDED: unknown})
+        not_won, unknown = (sum(n < deals for n in ns) for ns in (self.not_won, self.unknown))
+        won = deals - not_won - unknown
+        if self.blind:
+            return Tally({WON: won, GAVE_UP: not_won, UNDECIDED: unknown})
+        return Tally({WINNABLE: won, UNWINNABLE: not_won, UNDECIDED: unknown})
 
 
 def time_step(seconds: float) -> int:

@@ -10,11 +10,19 @@ from typing import IO
 
 import portalocker
 
-from solver.formats import batch_file
-from solver.formats.batch_file import Reader, Record, Series, key_of, verdict_of
+from solver.formats.json import batch_file
+from solver.formats.json.batch_file import (
+    OUTCOMES,
+    Outcome,
+    Reader,
+    Record,
+    Series,
+    number_of,
+    outcome_of,
+)
 from solver.game.errors import InputError
 from solver.game.limits import Limits
-from solver.game.result import UNDECIDED, VERDICTS, Verdict
+from solver.game.result import UNDECIDED
 
 _BLOCK = 256
 _SYNC_SECONDS = 2.0
@@ -23,7 +31,7 @@ CRASHED = "crash"  # the `limit` of a deal whose workers kept dying; any later r
 
 
 class Ledger:
-    """The verdicts of earlier runs, at about a byte a deal, and the place for new ones."""
+    """The outcomes of earlier runs, at about a byte a deal, and the place for new ones."""
 
     def __init__(self, stream: IO[bytes], name: str, series: Series, limits: Limits) -> None:
         self._stream, self._name, self._limits = stream, name, limits
@@ -40,15 +48,15 @@ class Ledger:
             stream.seek(0)
             self._resume(series)
 
-    def verdict(self, key: int, digest: str | None = None) -> Verdict | None:
+    def outcome(self, key: int, digest: str | None = None) -> Outcome | None:
         """What the file says of a deal, unless it is worth running under the present limits."""
         if self._digests.get(key, digest) != digest:
             raise InputError(f"{self._name} was made from another position as deal {key}")
         block = self._blocks.get(key // _BLOCK)
-        return VERDICTS[block[key % _BLOCK] - 1] if block and block[key % _BLOCK] else None
+        return OUTCOMES[block[key % _BLOCK] - 1] if block and block[key % _BLOCK] else None
 
     def append(self, records: list[Record]) -> None:
-        self._write(self._preface + b"".join(map(batch_file.line, records)))
+        self._write(self._preface + b"".join(map(batch_file.encoded, records)))
         self._preface = b""
         if time.monotonic() - self._synced > _SYNC_SECONDS:
             self.sync()
@@ -73,15 +81,15 @@ class Ledger:
             self._preface = batch_file.limits_line(self._limits)
 
     def _note(self, record: Record, reader: Reader) -> None:
-        key, verdict = key_of(record), verdict_of(record)
-        known = self.verdict(
+        key, outcome = number_of(record), outcome_of(record)
+        known = self.outcome(
             key, self._digests.setdefault(key, record["digest"]) if "digest" in record else None
         )
-        if verdict == UNDECIDED and (known or self._would_retry(record, reader.limits)):
+        if outcome == UNDECIDED and (known or self._would_retry(record, reader.limits)):
             return
-        if known not in (None, UNDECIDED, verdict):
-            raise reader.fault(f"seed {key} is {verdict} here but {known} further up")
-        self._blocks[key // _BLOCK][key % _BLOCK] = VERDICTS.index(verdict) + 1
+        if known not in (None, UNDECIDED, outcome):
+            raise reader.fault(f"seed {key} is {outcome} here but {known} further up")
+        self._blocks[key // _BLOCK][key % _BLOCK] = OUTCOMES.index(outcome) + 1
 
     def _would_retry(self, record: Record, old: Limits) -> bool:
         new = self._limits
@@ -106,8 +114,11 @@ def open_ledger(path: Path, series: Series, limits: Limits) -> Iterator[Ledger]:
     lock = portalocker.Lock(path, "a+b", _LOCK_SECONDS, check_interval=0.05, buffering=0)
     try:
         stream = lock.acquire()
-    except portalocker.LockException:
+    except portalocker.AlreadyLocked:
         raise InputError(f"another batch is writing to {path}") from None
+    except portalocker.LockException as error:
+        cause = getattr(error.__cause__, "strerror", None) or error
+        raise InputError(f"cannot lock {path}: {cause}. Put it on another file system") from None
     except OSError as error:
         raise InputError(f"cannot write to {path}: {error.strerror}") from None
     try:

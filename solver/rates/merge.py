@@ -1,74 +1,62 @@
-"""Merging batch files into one outcome for each deal."""
+"""Merging batch files into one entry for each deal."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from solver.collector import collector_paused
-from solver.formats.batch_file import Reader, Series, key_of, verdict_of
-from solver.game.errors import InputError
-from solver.game.result import UNDECIDED, Verdict
+from solver.formats.files import opened
+from solver.formats.json.batch_file import Outcome, Reader, Record, Series, number_of, outcome_of
+from solver.game.result import UNDECIDED
 from solver.rates.interval import Tally
 
 
-class Outcome(NamedTuple):
-    verdict: Verdict
+class Entry(NamedTuple):
+    """What a report needs of a deal's record."""
+
+    outcome: Outcome
     nodes: int
     seconds: float
     length: int | None
-    name: object  # an author's own deal has a name and a digest
-    digest: object
+    name: str | None  # an author's own deal has a name and a digest
+    digest: str | None
+    method: str | None
+    limit: str | None
+    tries_won: int | None
 
 
-Outcomes: TypeAlias = dict[int, Outcome]
+Entries: TypeAlias = dict[int, Entry]  # by seed, or by try
 
 
-def merge(paths: Iterable[Path]) -> dict[Series, Outcomes]:
+def entry_of(record: Record) -> Entry:
+    return Entry(outcome_of(record), *map(record.get, Entry._fields[1:]))  # type: ignore[arg-type]
+
+
+def merge(paths: Iterable[Path]) -> dict[Series, Entries]:
     """Each deal counts once. A decided verdict supersedes `unknown`; two must agree."""
-    merged: dict[Series, Outcomes] = {}
+    merged: dict[Series, Entries] = {}
     for path in paths:
-        try:
-            with open(path, "rb") as stream, collector_paused():
-                reader = Reader(stream, str(path))
-                _add(reader, merged.setdefault(reader.series, {}))
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
+        with opened(path) as stream, collector_paused():
+            reader = Reader(stream, str(path))
+            _add(reader, merged.setdefault(reader.series, {}))
     return merged
 
 
-def tally_of(outcomes: Outcomes) -> Tally:
-    return Tally(outcome.verdict for outcome in outcomes.values())
+def tally_of(entries: Entries) -> Tally:
+    return Tally(entry.outcome for entry in entries.values())
 
 
-def paired(first: Outcomes, second: Outcomes) -> Iterator[tuple[int, tuple[Verdict, Verdict]]]:
-    for key in sorted(first.keys() & second.keys()):
-        yield key, (first[key].verdict, second[key].verdict)
-
-
-def cross_table(first: Outcomes, second: Outcomes) -> Counter[tuple[Verdict, Verdict]]:
-    return Counter(verdicts for _, verdicts in paired(first, second))
-
-
-def _add(reader: Reader, outcomes: Outcomes) -> None:
+def _add(reader: Reader, entries: Entries) -> None:
     for record in reader:
-        key, get = key_of(record), record.get
-        new = Outcome(
-            verdict_of(record),
-            record["nodes"],
-            record["seconds"],
-            get("length"),
-            get("name"),
-            get("digest"),
-        )
-        old = outcomes.setdefault(key, new)
+        key, new = number_of(record), entry_of(record)
+        old = entries.setdefault(key, new)
         if old is new:
             continue
         if old.digest != new.digest:
             raise reader.fault(f"deal {key} is not the position that was read before as deal {key}")
-        if old.verdict == UNDECIDED:
-            outcomes[key] = new
-        elif new.verdict not in (UNDECIDED, old.verdict):
+        if old.outcome == UNDECIDED:
+            entries[key] = new
+        elif new.outcome not in (UNDECIDED, old.outcome):
             raise reader.fault(
-                f"seed {key} is {new.verdict} here, but was read before as {old.verdict}"
+                f"seed {key} is {new.outcome} here, but was read before as {old.outcome}"
             )

@@ -1,18 +1,23 @@
-"""An author's own positions: one a line in JSON Lines, or one a file in a folder."""
+"""An author's own positions: from Python, one a line in JSON Lines, or one a file in a folder."""
 
+import logging
+import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple, NoReturn
 
 from solver.analysis.remembered import digest_of
-from solver.formats.batch_file import OWN_DEALS, Series
-from solver.formats.files import LARGEST_FILE, read_bytes, text_lines
+from solver.formats.files import LARGEST_FILE, FileName, as_path, blaming, json_lines, read_bytes
+from solver.formats.json.batch_file import OWN_DEALS, Series
 from solver.formats.load import load_bytes
-from solver.formats.loaded import Options
+from solver.formats.loaded import Settings, game_of
 from solver.game.deck import checked
-from solver.game.errors import InputError
-from solver.game.rules import TITLE
+from solver.game.errors import InputError, quoted
+from solver.game.games import GAMES
+from solver.game.position import Position, check_form
 from solver.rates.work import Item
 
 Complaint = Callable[[str], object]
@@ -20,33 +25,71 @@ Complaint = Callable[[str], object]
 _OPENS_DOCUMENT = re.compile(r"\s*([\[{]\s*$|\[\s*\{)")
 _WHOLE_OBJECT = re.compile(r"\s*\{.*\}\s*$")
 
+_log = logging.getLogger(__name__)
+
 
 def own_deals(
-    path: Path, game: str | None, flags: Options, complain: Complaint
+    deals: FileName | Iterable[Position], flags: Settings, complain: Complaint
 ) -> tuple[Series, Iterator[Item]]:
-    """The first good position sets the game and the rules. Each bad one gets a complaint."""
-    items = _items(path, game, flags, complain)
+    """The first good position sets the game and the rules. A file's bad ones get a complaint."""
+    if isinstance(deals, str | os.PathLike):
+        items = _alike(_read(as_path(deals), flags, complain), complain)
+    elif isinstance(deals, Iterable):
+        items = _alike(_given(deals, flags), _refuse)
+    else:
+        raise InputError(f"deals must be positions, a file or a folder, not {quoted(deals)}")
     first = next(items, None)
     if first is None or first.position is None:
-        raise InputError(f"{path} holds no position that can be solved")
+        name = deals if isinstance(deals, str | os.PathLike) else "deals"
+        raise InputError(f"{name} holds no position that can be solved")
     return Series(first.position.game, first.position.rules, OWN_DEALS), chain([first], items)
 
 
-def _items(path: Path, game: str | None, flags: Options, complain: Complaint) -> Iterator[Item]:
-    rules = None
+class _Found(NamedTuple):
+    key: int
+    position: Position
+    name: str
+    place: str  # for a complaint
+
+
+def _alike(found: Iterable[_Found], complain: Complaint) -> Iterator[Item]:
+    first = None
+    for key, position, name, place in found:
+        first = first or position
+        if position.game != first.game:
+            own, usual = (GAMES[p.game].title for p in (position, first))
+            complain(f"{place}: a deal of {own} in a batch of {usual}")
+        elif position.rules != first.rules:
+            complain(f"{place}: it has {position.rules}, but the batch has {first.rules}")
+        else:
+            yield Item(key, position, name, digest_of(position))
+
+
+def _refuse(message: str) -> NoReturn:
+    raise InputError(message)
+
+
+def _given(positions: Iterable[Position], flags: Settings) -> Iterator[_Found]:
+    for key, position in enumerate(positions, 1):
+        with blaming(name := f"deal {key}"):
+            check_form(position)
+            game_of(Settings(game=position.game), flags)
+            ready = checked(replace(position, rules=flags.applied_to(position.rules)))
+        yield _Found(key, ready, name, name)
+
+
+def _read(path: Path, flags: Settings, complain: Complaint) -> Iterator[_Found]:
     for key, name, source in _sources(path):
+        place = str(source) if isinstance(source, Path) else f"{path}, line {key}"
         try:
             loaded = load_bytes(source if isinstance(source, bytes) else read_bytes(source), flags)
             position = checked(loaded.current)
-            game, rules = game or position.game, rules or position.rules
-            if position.game != game:
-                raise InputError(f"a deal of {TITLE[position.game]} in a batch of {TITLE[game]}")
-            if position.rules != rules:
-                raise InputError(f"it has {position.rules}, but the batch has {rules}")
         except InputError as error:
-            complain(f"{source if isinstance(source, Path) else f'{path}, line {key}'}: {error}")
-        else:
-            yield Item(key, position, loaded.title or name, digest_of(position))
+            complain(f"{place}: {error}")
+            continue
+        for assumption in loaded.assumptions:
+            _log.warning(f"{place}: assuming that {assumption}.")
+        yield _Found(key, position, loaded.title or name, place)
 
 
 def _sources(path: Path) -> Iterator[tuple[int, str, bytes | Path]]:
@@ -65,7 +108,7 @@ def _sources(path: Path) -> Iterator[tuple[int, str, bytes | Path]]:
 
 
 def _filled_lines(path: Path) -> Iterator[tuple[int, str]]:
-    for number, text in enumerate(text_lines(path, LARGEST_FILE), 1):
+    for number, text in enumerate(json_lines(path, LARGEST_FILE), 1):
         if text.strip() and not text.lstrip().startswith("#"):
             yield number, text
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from solver.formats.outputs import PLOT_MARK, check_output
 from solver.game.errors import InputError
 from solver.rates.digest import STEPS_PER_DECADE, Digest
 
@@ -33,7 +34,7 @@ def figure(path: Path, title: str, x_label: str, y_label: str) -> Iterator["Axes
             text.set_parse_math(False)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        page.savefig(path)
+        page.savefig(path, metadata={"Title": PLOT_MARK})
     except OSError as error:
         raise InputError(f"cannot write to {path}: {error.strerror}") from None
 
@@ -54,12 +55,13 @@ def draw_all(runs: Mapping[str, Digest], folder: Path, suffix: str = "png") -> l
             f"wins in each {_LENGTH_BIN} moves (%)",
         ),
     }
-    for name, (draw, *labels) in kinds.items():
-        with figure(folder / f"{name}.{suffix}", *labels) as axes:
+    paths = [check_output(folder / f"{name}.{suffix}", "plot", chosen=False) for name in kinds]
+    for path, (draw, *labels) in zip(paths, kinds.values(), strict=True):
+        with figure(path, *labels) as axes:
             for label, digest in runs.items():
                 if digest.deals:
                     draw(axes, label, digest)
-    return [folder / f"{name}.{suffix}" for name in kinds]
+    return paths
 
 
 def _interval(axes: "Axes", label: str, digest: Digest) -> None:

@@ -5,100 +5,142 @@ import os
 import signal
 import sys
 import threading
-from concurrent.futures import Future, ProcessPoolExecutor
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
 from typing import Protocol
 
+import loky
 import psutil
 
-from solver.formats.batch_file import Record
+from solver.formats.json.batch_file import Record
 from solver.game.errors import InputError
-from solver.game.limits import DEFAULT_MEMORY, LEAST_MEMORY, format_size
+from solver.game.limits import DEFAULT_MEMORY, LEAST_MEMORY, format_size, positive
 from solver.rates.work import Item, Job, prepare, run_items
 
 _CONNECT_SECONDS = 5
+_WATCH_SECONDS = 0.1
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
-class Pool(Protocol):
-    """Workers. A future raises `death` if its worker died."""
+class WorkerDiedError(Exception):
+    """Its deals can be tried again."""
 
-    death: type[BaseException]
+
+class Pool(Protocol):
+    """Workers."""
 
     @property
     def size(self) -> int: ...
 
     def submit(self, job: Job, items: list[Item]) -> Future[list[Record]]: ...
 
+    def result(self, future: Future[list[Record]]) -> list[Record]: ...
+
     def close(self) -> None: ...
 
 
 class LocalPool:
-    death: type[BaseException] = BrokenProcessPool
-
     def __init__(self, size: int) -> None:
         self.size = size
         self._executor = self._start()
 
     def submit(self, job: Job, items: list[Item]) -> Future[list[Record]]:
+        future: Future[list[Record]]
         try:
-            return self._executor.submit(run_items, job, items)
+            future = self._executor.submit(run_items, job, items)
         except BrokenProcessPool:
-            self._executor.shutdown()
+            self.close()
             self._executor = self._start()
-            return self._executor.submit(run_items, job, items)
+            future = self._executor.submit(run_items, job, items)
+        return future
+
+    def result(self, future: Future[list[Record]]) -> list[Record]:
+        try:
+            return future.result()
+        except BrokenProcessPool:
+            raise WorkerDiedError from None
 
     def close(self) -> None:
-        for worker in multiprocessing.active_children():
-            worker.kill()
-        self._executor.shutdown(cancel_futures=True)
+        self._executor.shutdown(kill_workers=True)
 
-    def _start(self) -> ProcessPoolExecutor:
-        # Forked workers inherit the loaded engine. Elsewhere forking is not safe.
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        return ProcessPoolExecutor(self.size, context, _serve_parent)
+    def _start(self) -> loky.ProcessPoolExecutor:
+        """Loky keeps within Windows' 61 workers. Forked ones inherit the loaded engine."""
+        chosen = multiprocessing.get_start_method(allow_none=True)
+        method = chosen or ("fork" if sys.platform == "linux" else None)
+        context = multiprocessing.get_context(method) if method else None
+        return loky.ProcessPoolExecutor(
+            self.size, context=context, initializer=_serve_parent, initargs=(os.getpid(),)
+        )
 
 
 class ClusterPool:
     def __init__(self, address: str) -> None:
         try:
-            from distributed import Client, KilledWorker
+            from distributed import Client
         except ImportError:
             raise InputError('--scheduler needs Dask: install the "cluster" extra') from None
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError):
             raise InputError(f"no Dask scheduler answers at {address}") from None
-        self._executor = self._client.get_executor(pure=False)
-        self.death: type[BaseException] = KilledWorker
+        self._address, self._executor = address, self._client.get_executor(pure=False)
 
     @property
     def size(self) -> int:
         """Asked afresh, since workers come and go."""
-        return max(1, int(sum(self._client.nthreads().values())))
+        with self._in_touch():
+            return max(1, int(sum(self._client.nthreads().values())))
 
     def submit(self, job: Job, items: list[Item]) -> Future[list[Record]]:
-        future: Future[list[Record]] = self._executor.submit(run_items, job, items)
+        with self._in_touch():
+            future: Future[list[Record]] = self._executor.submit(run_items, job, items)
         return future
 
+    def result(self, future: Future[list[Record]]) -> list[Record]:
+        from distributed import KilledWorker
+
+        try:
+            with self._in_touch():
+                return future.result()
+        except KilledWorker:
+            raise WorkerDiedError from None
+
     def close(self) -> None:
-        self._client.close()
+        with suppress(OSError):
+            self._client.close()
+
+    @contextmanager
+    def _in_touch(self) -> Iterator[None]:
+        """What Dask raises without its scheduler depends on how far the client has closed."""
+        try:
+            yield
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
+                raise
+            raise InputError(
+                f"the Dask scheduler at {self._address} went away. With --out, the same command "
+                "resumes"
+            ) from None
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def _workers(jobs: int | None) -> int:
+    """By default, as many as this process's affinity and its container's CPU quota allow."""
+    return int(loky.cpu_count()) if jobs is None else positive(jobs, "jobs")
 
 
 def open_pool(job: Job, jobs: int | None, scheduler: str | None) -> Pool:
     if scheduler:
         return ClusterPool(scheduler)
     prepare(job)  # once, here, rather than in every worker
-    return LocalPool(jobs or usable_cores())
+    return LocalPool(_workers(jobs))
 
 
 def fitted(jobs: int | None, asked: int | None) -> int:
     """A memory limit of which one for each job fits in this machine."""
-    total, jobs = _machine_memory(), jobs or usable_cores()
+    total, jobs = _machine_memory(), _workers(jobs)
     each = asked or max(LEAST_MEMORY, min(DEFAULT_MEMORY, total * 3 // 4 // jobs))
     if each * jobs > total:
         raise InputError(
@@ -116,13 +158,15 @@ def _machine_memory() -> int:
     return min(sizes)
 
 
-def _serve_parent() -> None:
+def _serve_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and do not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
+        with suppress(psutil.Error):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(_WATCH_SECONDS)
+        os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -1,11 +1,13 @@
 """Sets of seeds, as `--seeds` gives them."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from numbers import Integral
 from pathlib import Path
 
-from solver.formats.files import decoded, read_bytes
+from solver.formats.files import FileName, decoded, read_bytes
 from solver.game.errors import InputError, quoted
 
 _PART = re.compile(r"([0-9]{1,30})(?:(?:-|\.\.)([0-9]{1,30}))?")
@@ -29,6 +31,26 @@ class Seeds:
     @property
     def size(self) -> int:
         return sum(span.stop - span.start for span in self.ranges)
+
+
+def seeds_from(given: FileName | Iterable[int]) -> Seeds:
+    if isinstance(given, str):
+        return parse_seeds(given)
+    if isinstance(given, os.PathLike):
+        return parse_seeds(f"@{os.fspath(given)}")
+    if not isinstance(given, Iterable):
+        raise InputError(f"seeds must be such as range(1000) or '0-999', not {quoted(given)}")
+    whole = isinstance(given, range) and given.step == 1 and given
+    seeds = Seeds([whole] if whole else map(_one_seed, given))
+    if not seeds.ranges:
+        raise InputError("there are no seeds to run")
+    return seeds
+
+
+def _one_seed(seed: object) -> range:
+    if isinstance(seed, bool) or not isinstance(seed, Integral):
+        raise InputError(f"a seed must be a whole number, not {quoted(seed)}")
+    return range(int(seed), int(seed) + 1)
 
 
 def parse_seeds(text: str) -> Seeds:

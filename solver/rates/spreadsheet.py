@@ -1,29 +1,38 @@
-"""Outcomes as CSV."""
+"""A row for each deal: for pandas, and as CSV."""
 
 import csv
 import io
+from collections.abc import Iterator
+from typing import Any
 
-from solver.formats.batch_file import Series
-from solver.game.result import WINNABLE
-from solver.rates.merge import Outcomes
+from solver.formats.json.batch_file import GAVE_UP, WON, Outcome, Series
+from solver.rates.merge import Entries
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _COLUMNS = "seed verdict nodes seconds length name game suits removal dealing numbering"
+_COLUMNS += " method limit tries_won"
+_BLIND_WORDS: dict[Outcome, str] = {WON: "won", GAVE_UP: "not won"}
 
 
-def csv_text(merged: dict[Series, Outcomes]) -> str:
+def rows_of(series: Series, entries: Entries) -> Iterator[dict[str, Any]]:
+    shared, names = (series.game, *vars(series.rules).values(), series.numbering), _COLUMNS.split()
+    for key, entry in sorted(entries.items()):
+        word = _BLIND_WORDS.get(entry.outcome, entry.outcome)
+        spent = entry.nodes, entry.seconds, entry.length
+        cells = key, word, *spent, entry.name, *shared, entry.method, entry.limit, entry.tries_won
+        yield dict(zip(names, cells, strict=True))
+
+
+def csv_text(merged: dict[Series, Entries]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_COLUMNS.split())
-    for series, outcomes in merged.items():
-        shared = series.game, *vars(series.rules).values(), _as_text(series.numbering)
-        for key, (verdict, nodes, seconds, length, name, _) in sorted(outcomes.items()):
-            word = verdict if series.effort is None else "won" if verdict == WINNABLE else "not won"
-            writer.writerow((key, word, nodes, seconds, length, _as_text(name), *shared))
+    for series, entries in merged.items():
+        writer.writerows(map(_as_text, row.values()) for row in rows_of(series, entries))
     return text.getvalue()
 
 
-def _as_text(value: object) -> str:
+def _as_text(value: object) -> object:
     """With an apostrophe before anything that a spreadsheet would take for a formula."""
-    text = "" if value is None else str(value)
-    return "'" + text if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+    is_formula = isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS)
+    return f"'{value}" if is_formula else value

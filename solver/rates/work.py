@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from solver.analysis.blind import play_blind, warm_up_blind
-from solver.analysis.solve import decide
+from solver.analysis.decide import decide
 from solver.deals import deal
-from solver.formats.batch_file import Record, Series
-from solver.formats.cobweb_json import line_data
+from solver.formats.json.batch_file import Record, Series
+from solver.formats.json.cobweb import line_data
 from solver.game.limits import Limits
 from solver.game.position import Position
-from solver.game.result import UNDECIDED, WINNABLE
+from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE
 from solver.rates.ledger import CRASHED
 
 
@@ -35,7 +35,7 @@ class Job:
 
 def prepare(job: Job) -> None:
     """Load or compile the kernels that a job needs."""
-    from solver.engine.shortening import warm_up_beam
+    from solver.engine.shorten.beams import warm_up_beam
     from solver.engine.warm_up import warm_up
 
     warm_up()
@@ -46,24 +46,24 @@ def prepare(job: Job) -> None:
 
 
 def run_items(job: Job, items: list[Item]) -> list[Record]:
-    run = _solved if job.series.effort is None else _played
+    run = _played if job.series.is_blind else _graded if job.series.tries else _solved
     return [_labels(job, item) | run(job, item) for item in items]
 
 
 def crashed(job: Job, item: Item) -> Record:
-    outcome = {"verdict": UNDECIDED} if job.series.effort is None else {"won": None}
+    outcome = {"won": None} if job.series.is_blind else {"verdict": UNDECIDED}
     spent = {"nodes": 0, "seconds": 0.0, "length": None, "limit": CRASHED}
     return _labels(job, item) | outcome | spent
 
 
 def _labels(job: Job, item: Item) -> Record:
-    if job.series.tries_of is not None:
-        return {"seed": job.series.tries_of, "try": item.key}
     own = {"name": item.name, "digest": item.digest} if item.position else {}
+    if job.series.tries_of is not None:
+        return {"seed": job.series.tries_of, "try": item.key, **own}
     return {"seed": item.key, **own}
 
 
-def _position(series: Series, item: Item) -> Position:
+def position_of(series: Series, item: Item) -> Position:
     seed = item.key if series.tries_of is None else series.tries_of
     return item.position or deal(
         series.game, seed, numbering=series.numbering, face_up=series.face_up, **vars(series.rules)
@@ -72,7 +72,7 @@ def _position(series: Series, item: Item) -> Position:
 
 def _solved(job: Job, item: Item) -> Record:
     result = decide(
-        _position(job.series, item), job.limits, shorten=job.shorten if job.lines else None
+        position_of(job.series, item), job.limits, shorten=job.shorten if job.lines else None
     )
     record: Record = {
         "verdict": result.verdict,
@@ -89,7 +89,7 @@ def _solved(job: Job, item: Item) -> Record:
 
 def _played(job: Job, item: Item) -> Record:
     variation = 0 if job.series.tries_of is None else item.key
-    game = play_blind(_position(job.series, item), job.series.effort or 1, variation)
+    game = play_blind(position_of(job.series, item), job.series.effort or 1, variation)
     record: Record = {
         "won": game.won,
         "nodes": game.nodes,
@@ -97,3 +97,17 @@ def _played(job: Job, item: Item) -> Record:
         "length": len(game.moves),
     }
     return record | {"moves": line_data(game.moves)} if job.lines else record
+
+
+def _graded(job: Job, item: Item) -> Record:
+    """The verdict, and how many varied blind games win. None can win a deal that is lost."""
+    record, series = _solved(job, item), job.series
+    position, tries = position_of(series, item), range(1, (series.tries or 0) + 1)
+    if record["verdict"] == UNWINNABLE:
+        return record | {"tries_won": 0}
+    games = (play_blind(position, series.effort or 1, variation) for variation in tries)
+    wins = [game.moves for game in games if game.won]
+    if wins and record.pop("limit", None):
+        record |= {"verdict": WINNABLE, "method": "blind play", "length": len(wins[0])}
+        record |= {"moves": line_data(wins[0])} if job.lines else {}
+    return record | {"tries_won": len(wins)}

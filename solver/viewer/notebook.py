@@ -3,14 +3,21 @@
 from html import escape
 from itertools import zip_longest
 
-from solver.formats.text import move_texts
+from solver.formats.typed.printing import move_texts
 from solver.game.cards import Card, face
-from solver.game.position import Position
+from solver.game.games import GAMES
+from solver.game.position import Position, as_shown
 from solver.game.result import Result
-from solver.game.rules import TITLE
+
+
+def show_in_notebooks() -> None:
+    """Jupyter looks for a method of this name. `game` cannot define it: it knows of no viewer."""
+    Position._repr_html_ = position_html  # type: ignore[attr-defined]
+    Result._repr_html_ = result_html  # type: ignore[attr-defined]
 
 
 def position_html(position: Position) -> str:
+    position = as_shown(position)
     numbers = "".join(f"<th>{number}</th>" for number in range(1, len(position.columns) + 1))
     rows = (
         "".join(
@@ -21,9 +28,8 @@ def position_html(position: Position) -> str:
     )
     body = "".join(f"<tr>{row}</tr>" for row in (numbers, *rows))
     stock = f"<p>Stock: {' '.join(map(_card, position.stock))}</p>" if position.stock else ""
-    return (
-        f"<table><caption>{TITLE[position.game]}: {position.rules}</caption>{body}</table>{stock}"
-    )
+    caption = f"<caption>{GAMES[position.game].title}: {position.rules}</caption>"
+    return f"<table>{caption}{body}</table>{stock}"
 
 
 def result_html(result: Result) -> str:

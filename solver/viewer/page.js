@@ -1,16 +1,34 @@
 "use strict";
 
-const { cards, frames, texts } = JSON.parse(document.getElementById("game").textContent);
+const { cards, frames, texts, ending } = JSON.parse(document.getElementById("game").textContent);
 const byId = (id) => document.getElementById(id);
+const rankName = (rank) => (rank === "T" ? "10" : rank);
 const table = byId("table");
 const SYMBOLS = { S: "♠\uFE0E", H: "♥\uFE0E", D: "♦\uFE0E", C: "♣\uFE0E" };
 const LABEL_HEIGHT = 18;
 const LEAST_STEP = 12;
+const LEAST_PITCH = 42;
 const PLAY_MILLISECONDS = 900;
 const IN_FLIGHT = 200;
 
-let current = 0;
+let current = moveInAddress();
 let timer = null;
+let retry = null;
+
+// The address keeps the place, since a phone discards the tab while its player is in the card app.
+function moveInAddress() {
+  return Math.min(texts.length, Number(/^#move=(\d+)$/.exec(location.hash)?.[1] ?? 0));
+}
+
+// Safari refuses more than 100 changes of address in 10 s, which a held key would make.
+function keepPlace() {
+  try {
+    history.replaceState(null, "", `#move=${current}`);
+  } catch {
+    clearTimeout(retry);
+    retry = setTimeout(keepPlace, 1000);
+  }
+}
 
 function add(parent, tag, className = "", text = "") {
   const element = parent.appendChild(document.createElement(tag));
@@ -22,10 +40,11 @@ function add(parent, tag, className = "", text = "") {
 const slots = frames[0].columns.map(() => add(table, "div", "slot"));
 const labels = slots.map((_, index) => add(table, "div", "label", index + 1));
 const homes = Array.from({ length: Math.floor(cards.length / 13) }, () => add(table, "div", "slot"));
+const foot = add(table, "div", "foot");
 const faces = cards.map(([rank, suit]) => {
   const card = add(table, "div", `card ${suit}`);
   const index = add(card, "b");
-  add(index, "span", "", rank === "T" ? "10" : rank);
+  add(index, "span", "", rankName(rank));
   add(index, "span", "", SYMBOLS[suit]);
   add(card, "i", "", SYMBOLS[suit]);
   return card;
@@ -33,14 +52,14 @@ const faces = cards.map(([rank, suit]) => {
 const entries = texts.map((text, index) => {
   const button = add(add(byId("moves"), "li"), "button", "", text);
   button.dataset.number = index + 1;
-  button.onclick = () => jump(index);
+  button.onclick = () => jump(index, false);
   return button;
 });
 
 function measure() {
-  const pitch = Math.min(table.clientWidth / (slots.length + 0.2), table.clientHeight / 6);
+  const pitch = Math.min(table.clientWidth / (slots.length + 0.2), Math.max(LEAST_PITCH, table.clientHeight / 6));
   const width = pitch * 0.92;
-  const height = width * 1.35;
+  const height = Math.min(width * 1.35, Math.max(24, table.clientHeight / 7 + (table.clientHeight - 300) / 5));
   const index = Math.min(20, Math.max(12, width * 0.3));
   for (const [name, pixels] of Object.entries({ width, height, index })) {
     table.style.setProperty(`--${name}`, `${pixels}px`);
@@ -48,7 +67,7 @@ function measure() {
   const left = (table.clientWidth - pitch * slots.length + pitch - width) / 2;
   const top = height + 10 + LABEL_HEIGHT;
   const room = table.clientHeight - top - height - 6;
-  return { x: (column) => left + column * pitch, top, room, index, width };
+  return { x: (column) => left + column * pitch, top, room, index, width, height };
 }
 
 function place(element, x, y) {
@@ -65,6 +84,7 @@ function placeCard(number, x, y, layer, down, covered, flying) {
 }
 
 // A tall column is squeezed until its cards can only just be read; after that the table scrolls.
+// Returns where the column ends.
 function drawColumn(size, frame, index, flying) {
   const column = frame.columns[index];
   const hidden = frame.hidden[index];
@@ -82,14 +102,36 @@ function drawColumn(size, frame, index, flying) {
   const isTarget = frame.target === index;
   labels[index].classList.toggle("marked", isTarget || column.includes(frame.moving[0]));
   if (isTarget) (faces[column.at(-1)] ?? slots[index]).classList.add("target");
+  return y - step + size.height;
+}
+
+// The stock is a pile, so its cards are shown in words, a deal to a line.
+function drawStock({ stock }) {
+  const list = byId("stock");
+  list.hidden = !byId("peek").checked || !stock.length;
+  list.replaceChildren();
+  for (let start = 0; start < stock.length; start += slots.length) {
+    const row = add(list, "span", "", start ? "then" : "Next deal");
+    for (const [rank, suit] of stock.slice(start, start + slots.length).map((number) => cards[number])) {
+      row.append(" ");
+      add(row, "b", suit, rankName(rank) + SYMBOLS[suit]);
+    }
+  }
 }
 
 function drawTable(flying = []) {
-  const size = measure();
   const frame = frames[current];
+  drawStock(frame);
+  const size = measure();
   const homeX = (index) => size.x(slots.length - homes.length + index);
   table.querySelector(".target")?.classList.remove("target");
-  frame.columns.forEach((_, index) => drawColumn(size, frame, index, flying));
+  const ends = frame.columns.map((_, index) => drawColumn(size, frame, index, flying));
+  // Cards glide, so the table is made as tall as they will need before it scrolls to them.
+  place(foot, 0, Math.max(...ends));
+  const source = frame.columns.findIndex((column) => column.includes(frame.moving[0]));
+  const head = source < 0 ? 0 : ends[source] - size.height - (frame.moving.length - 1) * LEAST_STEP;
+  const lowest = Math.max(ends[source] ?? 0, ends[frame.target] ?? 0) + 4;
+  table.scrollTop = Math.max(Math.min(lowest - table.clientHeight, head - 2), (ends[source] ?? 0) + 2 - table.clientHeight);
   homes.forEach((home, index) => place(home, homeX(index), 5));
   frame.finished.forEach((run, index) =>
     run.forEach((number, height) => placeCard(number, homeX(index), 5, 13 - height, false, false, flying)));
@@ -99,10 +141,9 @@ function drawTable(flying = []) {
   });
 }
 
-function drawControls() {
+// The list holds still under a pointer, or the second click of a pair would hit another move.
+function drawControls(centre = true) {
   const atEnd = current === texts.length;
-  const won = frames[current].columns.every((column) => column.length === 0);
-  const ending = won ? `Won in ${texts.length} moves.` : texts.length ? "End of the moves." : "";
   byId("next").textContent = atEnd ? ending : `${current + 1} of ${texts.length}: ${texts[current]}`;
   byId("slider").value = current;
   byId("first").disabled = byId("back").disabled = current === 0;
@@ -112,15 +153,16 @@ function drawControls() {
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   if (atEnd) return;
   entries[current].setAttribute("aria-current", "step");
-  list.scrollTop = entries[current].offsetTop - (list.clientHeight - entries[current].offsetHeight) / 2;
+  if (centre) list.scrollTop = entries[current].offsetTop - (list.clientHeight - entries[current].offsetHeight) / 2;
 }
 
-function show(index) {
+function show(index, centre) {
   const before = current;
   current = Math.max(0, Math.min(texts.length, index));
   if (current === texts.length) pause();
   drawTable(Math.abs(current - before) === 1 ? frames[Math.min(current, before)].moving : []);
-  drawControls();
+  drawControls(centre);
+  keepPlace();
 }
 
 function pause() {
@@ -128,9 +170,9 @@ function pause() {
   timer = null;
 }
 
-function jump(index) {
+function jump(index, centre) {
   pause();
-  show(index);
+  show(index, centre);
 }
 
 function togglePlay() {
@@ -158,7 +200,7 @@ const keys = {
   Home: actions.first,
   ArrowLeft: actions.back,
   ArrowUp: actions.back,
-  " ": actions.play,
+  " ": () => texts.length && actions.play(),
   ArrowRight: actions.forward,
   ArrowDown: actions.forward,
   End: actions.last,
@@ -171,11 +213,14 @@ byId("slider").oninput = (event) => jump(Number(event.target.value));
 byId("peek").onchange = redrawAtOnce;
 byId("peek-label").hidden = !frames[0].stock.length && !frames[0].hidden.some(Boolean);
 document.onkeydown = (event) => {
-  const onSwitch = event.key === " " && event.target === byId("peek");
-  if (!keys[event.key] || onSwitch || event.altKey || event.ctrlKey || event.metaKey) return;
+  // Space presses the control that has the focus, as on any page.
+  const onControl = event.key === " " && event.target.matches("button, #peek");
+  if (!keys[event.key] || onControl || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   keys[event.key]();
 };
-new ResizeObserver(redrawAtOnce).observe(byId("felt"));
+document.body.classList.toggle("no-line", !texts.length);
+window.onhashchange = () => jump(moveInAddress());
+new ResizeObserver(redrawAtOnce).observe(table);
 drawControls();
 redrawAtOnce();

@@ -8,22 +8,38 @@ from itertools import count, islice
 from string import Template
 from typing import Any
 
-from solver.formats.text import move_texts
+from solver.analysis.bound import length_text, lower_bound
+from solver.formats.typed.printing import move_texts
 from solver.game.cards import RUN_LENGTH
+from solver.game.errors import plural
 from solver.game.moves import Deal, Line, Remove, Shift
-from solver.game.position import Position, cards_of, lay_out
+from solver.game.position import Position, as_shown, cards_of, lay_out
+from solver.game.result import UNDECIDED, UNWINNABLE, Verdict
 from solver.game.table import Finished
 
+_ENDINGS = {
+    UNWINNABLE: "This deal cannot be won.",
+    UNDECIDED: "The search ran out before it could say whether this deal can be won.",
+}
 
-def page(position: Position, moves: Line, title: str, summary: str) -> str:
+
+def page(position: Position, moves: Line, verdict: Verdict | None, title: str) -> str:
+    won, length = position.play(*moves).won, len(moves)
+    if won:
+        summary, ending = length_text(length, lower_bound(position)), f"Won in {length} moves."
+    elif verdict in _ENDINGS and not moves:
+        summary, ending = verdict, _ENDINGS[verdict]
+    else:
+        summary, ending = f"{plural(length, 'move')} played", "End of the moves." * bool(moves)
     game = {
-        "cards": list(cards_of(position)),
+        "cards": list(cards_of(as_shown(position))),
         "frames": list(_frames(position, moves)),
         "texts": list(move_texts(position, moves)),
+        "ending": ending,
     }
     return Template(_asset("page.html")).substitute(
         title=html.escape(title),
-        summary=html.escape(summary),
+        summary=html.escape(f"{summary} · {position.rules}"),
         style=_asset("page.css"),
         script=_asset("page.js"),
         game=json.dumps(game, separators=(",", ":")).replace("<", "\\u003c"),
@@ -59,7 +75,7 @@ def _frames(position: Position, moves: Line) -> Iterator[dict[str, Any]]:
             del giver[-move.count :]
         elif isinstance(move, Deal):
             frame["moving"] = stock[: len(columns)]
-            for column in columns:
+            for column in columns[: len(stock)]:
                 column.append(stock.pop(0))
         elif isinstance(move, Remove):
             frame["moving"] = columns[move.column - 1][-RUN_LENGTH:]

@@ -1,0 +1,66 @@
+"""What a function works on: a result, a file, or a position with moves."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from solver.deals import STANDARD
+from solver.formats.files import FileName, blaming, name_of
+from solver.formats.load import load_file, load_moves
+from solver.formats.loaded import Loaded, Settings
+from solver.game.deck import checked
+from solver.game.errors import InputError, quoted
+from solver.game.games import GAMES
+from solver.game.moves import Move
+from solver.game.position import Position, check_form
+from solver.game.result import Result
+from solver.rates.batch import BlindGame
+
+Source: TypeAlias = Result | BlindGame | Position | FileName | Loaded
+Moves: TypeAlias = Iterable[Move] | FileName
+
+
+def resolved(source: Source, moves: Moves | None, flags: Settings) -> Loaded:
+    """With a `start` and its `moves`, if there are any. Every card must be known."""
+    if isinstance(source, str | os.PathLike):
+        loaded = titled(load_file(source, flags), source)
+        with blaming(source):
+            checked(loaded.position)
+    elif isinstance(source, Result | BlindGame):
+        start = _under(source.position, flags)
+        verdict = source.verdict if isinstance(source, Result) else None
+        loaded = Loaded(start, (), start, tuple(source.moves), verdict=verdict)
+        loaded = replace(loaded, seed=source.seed, numbering=source.numbering)
+    elif isinstance(source, Loaded):
+        loaded = replace(source, position=checked(source.position))
+    else:
+        loaded = Loaded(_under(source, flags))
+    if moves is None:
+        return loaded
+    start = loaded.current
+    if isinstance(moves, str | os.PathLike):
+        moves = load_moves(moves, start)
+    elif not isinstance(moves, Iterable):
+        raise InputError(f"moves must be a list of moves or a file of them, not {quoted(moves)}")
+    return replace(loaded, position=start, start=start, moves=tuple(moves), verdict=None)
+
+
+def titled(loaded: Loaded, name: FileName) -> Loaded:
+    """A file with no title of its own goes by its name, unless it is the result of a seed."""
+    if loaded.title or (loaded.seed is not None and loaded.verdict):
+        return loaded
+    title = f"{GAMES[loaded.position.game].title} from {Path(name_of(name)).name}"
+    return replace(loaded, title=title)
+
+
+def title_of(loaded: Loaded) -> str:
+    seed = "" if loaded.seed is None else f", seed {loaded.seed}"
+    numbering = "" if loaded.numbering in (None, STANDARD) else f" ({loaded.numbering} numbering)"
+    return loaded.title or GAMES[loaded.position.game].title + seed + numbering
+
+
+def _under(position: Position, flags: Settings) -> Position:
+    check_form(position)
+    return checked(replace(position, rules=flags.applied_to(position.rules)))

@@ -1,0 +1,1 @@
+"""Checks verdicts without trusting the engine. It imports only `game`."""

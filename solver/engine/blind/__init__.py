@@ -1,0 +1,1 @@
+"""Plans from what a person can see."""

@@ -1,0 +1,1 @@
+"""Positions as arrays: packing, interned columns, move generation and hash keys."""

@@ -1,0 +1,202 @@
+"""Packed positions and moves, and the move generator.
+
+A position is a *row* of 16 `uint32`: 13 column ids, the deals left, and two words in which a
+search notes how it got there. A move is `count << 8 | target << 4 | source`.
+"""
+
+import numpy as np
+
+from solver.engine.board.columns import (
+    AUTOMATIC,
+    EMPTY,
+    KING,
+    MANUAL,
+    MYSTERY,
+    NO_CARD,
+    ONE_CARD,
+    Space,
+    length_of,
+    put,
+    suit_of,
+    take,
+)
+from solver.engine.runtime.bits import lowest_bit
+from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
+
+ROW_WORDS = 16
+DEALS_LEFT, PARENT, LAST_MOVE = 13, 14, 15
+
+OFF_TABLE = 15  # the target of a move that removes a run
+DEAL = 0xEE
+MOST_MOVES = 104 * 12 + 14
+# A move interns at most two columns, and a deal one for each column.
+MOST_NEW_COLUMNS = 2 * MOST_MOVES + 13 * 120
+
+MOVES = np.dtype(
+    [("ending_in", "u2", (16,)), ("codes", "u2", (MOST_MOVES,))],  # columns by last rank; the list
+    align=True,
+)
+
+
+@kernel
+def source_of(move: int) -> int:
+    return move & 15
+
+
+@kernel
+def target_of(move: int) -> int:
+    return move >> 4 & 15
+
+
+@kernel
+def count_of(move: int) -> int:
+    return move >> 8 & 15
+
+
+@kernel
+def copy_row(source: Array, target: Array) -> None:
+    for word in range(ROW_WORDS):
+        target[word] = source[word]
+
+
+@kernel
+def is_won(space: Space, row: Array) -> bool:
+    left: int = row[DEALS_LEFT]
+    for index in range(space.game.width):
+        left |= row[index]
+    return left == 0
+
+
+@kernel
+def has_room(space: Space) -> bool:
+    """Whether one more expansion is sure to fit in the column table."""
+    return bool(space.game.used + MOST_NEW_COLUMNS <= len(space.columns))
+
+
+@kernel
+def _list(moves: Struct, total: int, source: int, count: int, targets: int) -> int:
+    while targets:
+        moves.codes[total] = count << 8 | lowest_bit(targets) << 4 | source
+        total += 1
+        targets &= targets - 1
+    return total
+
+
+@kernel
+def _lengthened(space: Space, row: Array, run: int, count: int, targets: int) -> int:
+    """Those of `targets` on which the last `count` cards of `run` make a longer run than it."""
+    kept = 0
+    while targets:
+        target = lowest_bit(targets)
+        other = space.columns[row[target]].run
+        if suit_of(other) == suit_of(run) and length_of(other) + count > length_of(run):
+            kept |= 1 << target
+        targets &= targets - 1
+    return kept
+
+
+@kernel
+def generate(space: Space, row: Array, moves: Struct, complete: bool) -> int:
+    """List the moves other than a deal, and return their number.
+
+    Unless `complete`, a run is split only to make a longer one, and no column moves whole to an
+    empty one. That can miss wins, so such a list proves nothing.
+    """
+    for rank in range(16):
+        moves.ending_in[rank] = 0
+    for index in range(space.game.width):
+        moves.ending_in[space.columns[row[index]].last] |= 1 << index
+    moves.ending_in[MYSTERY] = 0  # it takes no king
+    empties: int = moves.ending_in[0]
+    ordered = row[DEALS_LEFT] > 0
+    if not ordered:
+        # Once the stock is gone, columns have no identity, so one empty column stands for all.
+        empties &= -empties
+    total = 0
+    for source in range(space.game.width):
+        if row[source] == EMPTY:
+            continue
+        column = space.columns[row[source]]
+        length, alone = length_of(column.run), column.beneath == EMPTY
+        for count in range(1, length):
+            targets = moves.ending_in[column.last + count] | 0
+            if complete:
+                targets |= empties
+            elif targets:
+                targets = _lengthened(space, row, column.run, count, targets)
+            total = _list(moves, total, source, count, targets)
+        targets = moves.ending_in[column.head + 1] | 0
+        if not alone or (ordered and complete):
+            targets |= empties
+        if length == KING and space.game.removal != AUTOMATIC:
+            targets |= (alone or space.game.removal == MANUAL) << OFF_TABLE
+        total = _list(moves, total, source, length, targets)
+    return total
+
+
+@kernel
+def may_deal(space: Space, row: Array, moves: Struct) -> bool:
+    """Whether the stock may be dealt, given the list just generated for this row."""
+    return bool(row[DEALS_LEFT] > 0 and not (space.game.strict and moves.ending_in[0]))
+
+
+@kernel
+def splits_run(space: Space, row: Array, move: int) -> bool:
+    return count_of(move) < length_of(space.columns[row[source_of(move)]].run)
+
+
+@kernel
+def undoes_break(space: Space, row: Array, move: int) -> bool:
+    """Whether a move may change what the dead-end test says. Asking after others is wasted."""
+    if move == DEAL or target_of(move) == OFF_TABLE:
+        return True
+    column = space.columns[row[source_of(move)]]
+    return bool(column.stuck and column.beneath != EMPTY and not splits_run(space, row, move))
+
+
+@inlined
+def columns_after(space: Space, row: Array, move: int) -> tuple[int, int]:
+    """The source and target columns after a move. A removal's target is the empty column."""
+    column, count = row[source_of(move)], count_of(move)
+    source = take(space, column, count)
+    if target_of(move) == OFF_TABLE:
+        return source, EMPTY
+    run = space.columns[column].run
+    moved = (run & 63) - (length_of(run) - count) + count * ONE_CARD
+    return source, put(space, row[target_of(move)], moved)
+
+
+@kernel
+def deal(space: Space, row: Array) -> None:
+    for index in range(space.game.width):
+        card = space.game.stock[row[DEALS_LEFT], index]
+        if card != NO_CARD:
+            row[index] = put(space, row[index], card + ONE_CARD)
+    row[DEALS_LEFT] -= 1
+
+
+@kernel
+def play(space: Space, row: Array, move: int) -> None:
+    if move == DEAL:
+        deal(space, row)
+        return
+    row[source_of(move)], target = columns_after(space, row, move)
+    if target_of(move) != OFF_TABLE:
+        row[target_of(move)] = target
+
+
+@kernel
+def follow(space: Space, rows: Array, parent: int, move: int, node: int) -> None:
+    """Make row `node` the child of row `parent`, with its depth noted above its last move."""
+    row = rows[node]
+    copy_row(rows[parent], row)
+    play(space, row, move)
+    row[PARENT], row[LAST_MOVE] = parent, (row[LAST_MOVE] >> 12) + 1 << 12 | move
+
+
+@entry
+def list_moves(space: Space, row: Array, moves: Struct) -> int:
+    """Every move of a row, the deal included."""
+    total = generate(space, row, moves, True)
+    moves.codes[total] = DEAL
+    return total + may_deal(space, row, moves)

@@ -1,0 +1,1 @@
+"""Searches for a proof of loss. `docs/proofs.md` has the arguments."""

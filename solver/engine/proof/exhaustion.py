@@ -1,0 +1,68 @@
+"""One complete depth-first search with its growing tables, advanced a slice at a time."""
+
+import numpy as np
+
+from solver.engine.board.moves import MOVES
+from solver.engine.board.packing import Packed, decode_line, widened
+from solver.engine.board.terms import Weights
+from solver.engine.proof import depth_first
+from solver.engine.proof.dead_ends import Oracle
+from solver.engine.runtime.fingerprints import Fingerprints
+from solver.engine.runtime.kernel import struct
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
+from solver.game.moves import Move
+
+
+class Exhaustion:
+    """The complete search. With an `oracle` it prunes, and if it `counts` it goes past wins."""
+
+    def __init__(
+        self,
+        packed: Packed,
+        weights: Weights,
+        memory: Memory,
+        oracle: Oracle | None,
+        counts: bool = False,
+    ) -> None:
+        self._memory = memory
+        self._space, start = packed.open(weights, memory)
+        self._state = struct(depth_first.STATE)
+        self._state["counts"], self._state["prunes"] = counts, oracle is not None
+        self._oracle = oracle or Oracle(packed.position.rules.suits, memory)
+        self._visited = Fingerprints(memory)
+        self._path = memory.stretched("path", 1024, depth_first.STEP)
+        self._rows = np.tile(start, (MAX_DEALS + 3, 1))
+        self._moves = struct(MOVES)
+        self._status = PAUSED
+
+    @property
+    def nodes(self) -> int:
+        return int(self._state["nodes"])
+
+    @property
+    def positions(self) -> int:
+        return int(self._state["positions"])
+
+    def advance(self, nodes: int) -> int:
+        """Search on, or spend the slice on making room."""
+        if self._status == NEEDS_COLUMNS:
+            self._space = widened(self._space, self._memory)
+        elif self._status == FULL and self._state["depth"] == len(self._path):
+            longer = len(self._path) * 9 // 8 + 4096
+            self._path = self._memory.stretched("path", longer, depth_first.STEP)
+        elif self._status == FULL:
+            self._visited.grow()
+            if self._visited.growing:
+                return PAUSED
+        self._state["capacity"] = self._visited.capacity
+        tables = self._visited.table, self._path, self._rows, self._moves, self._state
+        walk = depth_first.Walk(*tables)
+        dead_ends = self._oracle.dead_ends
+        self._status = depth_first.exhaust(self._space, walk, dead_ends, self.nodes + nodes)
+        return PAUSED if self._status in (FULL, NEEDS_COLUMNS) else self._status
+
+    def line(self) -> tuple[Move, ...]:
+        moves = self._path["move"][: self._state["depth"]]
+        return decode_line(moves & depth_first.LAST_CHILD - 1)

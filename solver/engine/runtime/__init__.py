@@ -1,0 +1,1 @@
+"""What every kernel stands on: the decorators, memory, bit tricks, queues and tables."""

@@ -1,0 +1,88 @@
+"""A set of 128-bit fingerprints that never forgets one, at 19 to 22 bytes each.
+
+Linear probing from `key * size >> 64` keeps the entries nearly in key order. So the table can grow
+by a fifth in place, from the top down, and never needs an old and a new copy at once.
+"""
+
+import numpy as np
+
+from solver.engine.runtime.bits import high_product
+from solver.engine.runtime.kernel import Array, entry, kernel
+from solver.engine.runtime.memory import Memory
+
+_ENTRY = np.dtype([("key", "i8"), ("check", "i8")])
+_FIRST_SLOTS = 1 << 13
+_FULLEST = 0.86
+_GROWTH = 1.2
+_SMALL_SLOTS = 1 << 18  # below this the table doubles, since time matters and bytes do not
+_SLOTS_PER_SLICE = 1 << 20
+
+
+@kernel
+def home_of(table: Array, key: int) -> int:
+    return high_product(key, len(table))
+
+
+@kernel
+def slot_of(table: Array, key: int, check: int) -> int:
+    """Where the table holds a fingerprint, or the free slot where it belongs."""
+    slot = home_of(table, key)
+    while not is_free(table, slot) and (table[slot].key != key or table[slot].check != check):
+        slot = slot + 1 if slot + 1 < len(table) else 0
+    return slot
+
+
+@kernel
+def is_free(table: Array, slot: int) -> bool:
+    return bool(table[slot].key | table[slot].check == 0)
+
+
+@kernel
+def insert(table: Array, key: int, check: int) -> None:
+    found = table[slot_of(table, key, check)]
+    found.key, found.check = key, check
+
+
+@entry
+def _rehash(table: Array, source: Array, start: int, stop: int) -> None:
+    """Move `source[start:stop]`, which may be part of `table`, to where they now belong."""
+    for slot in range(stop - 1, start - 1, -1):
+        if not is_free(source, slot):
+            key, check = source[slot].key, source[slot].check
+            source[slot].key = source[slot].check = 0
+            insert(table, key, check)
+
+
+class Fingerprints:
+    """The table and its growth, which comes in slices so that a search stays interruptible."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self.table = memory.stretched("fingerprints", _FIRST_SLOTS, _ENTRY)
+        self._bottom = self.table[:0].copy()
+        self._unmoved = 0
+
+    @property
+    def capacity(self) -> int:
+        return int(len(self.table) * _FULLEST)
+
+    @property
+    def growing(self) -> bool:
+        return len(self._bottom) > 0
+
+    def grow(self) -> None:
+        """Do one slice of growth. The table must not be used while `growing`."""
+        if not self.growing:
+            self._unmoved = size = len(self.table)
+            larger = 2 * size if size < _SMALL_SLOTS else int(size * _GROWTH)
+            self.table = self._memory.stretched("fingerprints", larger, _ENTRY)
+            # Near the bottom a new home may lie below the old slot, so those entries wait aside.
+            bottom = self.table[: min(size, _SMALL_SLOTS // 2)].view("i8")
+            self._bottom = bottom.copy().view(_ENTRY)
+            bottom.fill(0)
+        start = max(len(self._bottom), self._unmoved - _SLOTS_PER_SLICE)
+        _rehash(self.table, self.table, start, self._unmoved)
+        self._unmoved = start
+        if start == len(self._bottom):
+            _rehash(self.table, self._bottom, 0, start)
+            self._bottom = self._bottom[:0].copy()

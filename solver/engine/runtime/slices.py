@@ -1,0 +1,53 @@
+"""Searching in slices, between which Python looks at the clock and sees Ctrl-C.
+
+A *method* is a way to decide a position: a generator that yields the nodes of each slice and
+returns what it found. `schedule` shares a budget between the methods.
+"""
+
+from collections.abc import Generator
+from typing import NamedTuple, Protocol, TypeAlias
+
+from solver.engine.runtime.status import PAUSED
+from solver.game.moves import Move
+
+SLICE = 4096  # nodes
+HEAD_START = 2000  # nodes for a win before the proof begins; whole slices are run, so 4,096 pass
+EARLY_PROOF_SHARE = 0.65  # while the relaxed game is searched, which settles most losses
+LATE_PROOF_SHARE = 0.1
+
+
+class Finding(NamedTuple):
+    """A winning line, or else the size of a proof that there is none."""
+
+    method: str
+    line: tuple[Move, ...] | None = None
+    exhausted: int | None = None
+
+
+class Allowance:
+    """What the schedule and the methods of one worker tell each other."""
+
+    nodes = SLICE  # the most that the next slice may spend
+    owed_to_proof = -HEAD_START  # the proof runs while this is above zero
+    proof_share = EARLY_PROOF_SHARE
+
+
+Method: TypeAlias = Generator[int, None, Finding | None]
+
+
+class Search(Protocol):
+    """A kernel with its tables."""
+
+    @property
+    def nodes(self) -> int: ...
+
+    def advance(self, nodes: int) -> int: ...
+
+
+def run_to_end(search: Search, allowance: Allowance) -> Generator[int, None, int]:
+    status = PAUSED
+    while status == PAUSED:
+        before = search.nodes
+        status = search.advance(allowance.nodes)
+        yield search.nodes - before
+    return status

@@ -1,0 +1,1 @@
+"""What guides a search, and its weights."""

@@ -1,0 +1,1 @@
+"""From a line that wins to a short one."""

@@ -1,0 +1,149 @@
+"""A* with the admissible bound: it finds a shortest line, or proves that one in hand is."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.engine.board.columns import Space
+from solver.engine.board.keys import key_of
+from solver.engine.board.moves import (
+    LAST_MOVE,
+    MOST_MOVES,
+    MOVES,
+    ROW_WORDS,
+    copy_row,
+    follow,
+    has_room,
+    is_won,
+    list_moves,
+    play,
+)
+from solver.engine.board.packing import TINY, Packed, widened
+from solver.engine.board.terms import Weights
+from solver.engine.runtime.fingerprints import Fingerprints, insert, is_free, slot_of
+from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
+from solver.engine.runtime.memory import Memory, OutOfRoomError
+from solver.engine.runtime.queue import PRIORITY_STEP, Queues, new_queues, pop, push
+from solver.engine.runtime.slices import SLICE
+from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
+from solver.engine.score.sums import moves_owed
+from solver.engine.win.frontier import line_to
+from solver.game.limits import LEAST_MEMORY, Limits
+from solver.game.moves import Line
+from solver.game.position import Position
+
+_STATE = np.dtype([("rows", "i8"), ("capacity", "i8"), ("bound", "i8"), ("longest", "i8")])
+
+
+class _Tables(NamedTuple):
+    rows: Array  # every closed position; row 0 is scratch and row 1 the start
+    closed: Array
+    moves: Struct
+    state: Struct
+
+
+@kernel
+def _queue_children(space: Space, tables: _Tables, queues: Queues, node: int) -> None:
+    row, child = tables.rows[node], tables.rows[0]
+    for index in range(list_moves(space, row, tables.moves)):
+        copy_row(row, child)
+        play(space, child, tables.moves.codes[index])
+        estimate = (row[LAST_MOVE] >> 12) + 1 + moves_owed(space, child)
+        if estimate <= tables.state.longest:
+            push(queues, 0, PRIORITY_STEP * estimate, node, tables.moves.codes[index])
+
+
+@entry
+def _a_star(space: Space, tables: _Tables, queues: Queues, steps: int) -> int:
+    """The bound is consistent, so a position is first taken from the queue by a shortest way."""
+    rows, closed, _, state = tables
+    for _step in range(steps):
+        if state.rows >= state.capacity or queues.state.used + MOST_MOVES >= len(queues.entries):
+            return FULL
+        if not has_room(space):
+            return NEEDS_COLUMNS
+        row = rows[state.rows + 1]
+        if state.rows > 0:
+            if queues.state.waiting[0] == 0:
+                return EXHAUSTED
+            parent, move = pop(queues, 0)
+            follow(space, rows, parent, move, state.rows + 1)
+        key, check = key_of(space, row)
+        if is_free(closed, slot_of(closed, key, check | 1)):
+            insert(closed, key, check | 1)
+            state.rows += 1
+            owed = moves_owed(space, row)
+            state.bound = (row[LAST_MOVE] >> 12) + owed
+            if is_won(space, row):
+                return WON
+            _queue_children(space, tables, queues, state.rows)
+    return PAUSED
+
+
+class Shortest:
+    """The search for a line of at most `longest` moves. No line is shorter than `bound`."""
+
+    def __init__(self, packed: Packed, longest: int, memory: Memory) -> None:
+        self._memory = memory
+        self._space, start = packed.open(Weights(), memory)
+        self._state = struct(_STATE)
+        self._state["longest"] = longest
+        self._closed = Fingerprints(memory)
+        self._queues = new_queues(0, 0, memory)
+        self._status = FULL
+        self._make_room()
+        self._rows[1] = start
+
+    @property
+    def nodes(self) -> int:
+        return int(self._state["rows"])
+
+    @property
+    def bound(self) -> int:
+        return int(self._state["bound"])
+
+    def advance(self, nodes: int) -> int:
+        if self._status == NEEDS_COLUMNS:
+            self._space = widened(self._space, self._memory)
+        elif self._status == FULL:
+            self._make_room()
+            if self._closed.growing:
+                return PAUSED
+        tables = _Tables(self._rows, self._closed.table, struct(MOVES), self._state)
+        self._status = _a_star(self._space, tables, self._queues, nodes)
+        return PAUSED if self._status in (FULL, NEEDS_COLUMNS) else self._status
+
+    def line(self) -> Line:
+        return line_to(self._rows, self.nodes)
+
+    def _make_room(self) -> None:
+        if self.nodes >= self._closed.capacity or self._closed.growing:
+            self._closed.grow()
+        if self._closed.growing:
+            return
+        self._state["capacity"] = capacity = self._closed.capacity
+        words = self._memory.stretched("closed rows", (capacity + 2) * ROW_WORDS, np.dtype("u4"))
+        self._rows = words.reshape(-1, ROW_WORDS)
+        entries, used = self._queues.entries, int(self._queues.state["used"])
+        if used + MOST_MOVES >= len(entries):
+            entries = self._memory.stretched("open", used * 5 // 4 + 8 * MOST_MOVES, entries.dtype)
+            self._queues = self._queues._replace(entries=entries)
+
+
+def improvements(position: Position, line: Line, limits: Limits) -> Iterator[tuple[Line, int]]:
+    """A line and a lower bound after each slice. They end equal unless nodes or memory run out."""
+    memory = Memory(limits.memory)
+    with suppress(OutOfRoomError):
+        search, status = Shortest(Packed(position), len(line) - 1, memory), PAUSED
+        while status == PAUSED and search.nodes < limits.nodes:
+            status = search.advance(min(SLICE // 4, limits.nodes - search.nodes))
+            line = search.line() if status == WON else line
+            yield line, len(line) if status == EXHAUSTED else search.bound
+
+
+@cache
+def warm_up_optimal() -> None:
+    Shortest(Packed(TINY), 1, Memory(LEAST_MEMORY)).advance(1)

@@ -1,0 +1,1 @@
+"""Searches for a winning line. They prove nothing."""

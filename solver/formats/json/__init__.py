@@ -1,0 +1,1 @@
+"""JSON: Cobweb's positions, results and batch files, and Solvitaire's deals."""

@@ -1,0 +1,198 @@
+"""Batch files: JSON Lines with a header, then one record a deal or a change of limits."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import IO, Any, Final, Literal, TypeAlias
+
+from solver.formats.json.cobweb import read_rules
+from solver.formats.json.values import FORMAT, check_format, expect
+from solver.game.errors import InputError, quoted
+from solver.game.games import GAMES, game_named
+from solver.game.limits import Limits
+from solver.game.result import UNDECIDED, VERDICTS, Verdict
+from solver.game.rules import Rules
+from solver.version import __version__
+
+Record: TypeAlias = dict[str, Any]  # one line of the file
+
+# How a blind game ended. Giving up says nothing of whether the deal can be won.
+BlindOutcome: TypeAlias = Literal["won", "gave-up"]
+WON: Final = "won"
+GAVE_UP: Final = "gave-up"
+Outcome: TypeAlias = Verdict | BlindOutcome  # of one deal in a batch
+OUTCOMES: tuple[Outcome, ...] = (*VERDICTS, WON, GAVE_UP)
+
+OWN_DEALS = "file"  # the numbering of an author's own positions: seeds count them from 1
+_LONGEST_LINE = 64 << 20
+_NUMBERS = (int, float)
+_DECODER = json.JSONDecoder()
+
+
+@dataclass(frozen=True)
+class Series:
+    """What the deals of one file have in common. Only equal series can be merged."""
+
+    game: str
+    rules: Rules
+    numbering: str
+    face_up: bool = False
+    effort: int | None = None  # set where the blind player played, rather than the solver
+    tries_of: int | None = None  # set where it played this one seed again and again
+    tries: int | None = None  # set where each deal was solved, then graded by so many blind games
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether the outcomes are those of blind games, not verdicts."""
+        return self.effort is not None and self.tries is None
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        return (WON, GAVE_UP) if self.is_blind else VERDICTS
+
+    def __str__(self) -> str:
+        parts = [GAMES[self.game].title, str(self.rules)]
+        parts += [f"{self.numbering} numbering"] * (self.numbering != "standard")
+        parts += ["face up"] * self.face_up
+        parts += [f"played blind at effort {self.effort}"] * (self.effort is not None)
+        parts += [f"tries of seed {self.tries_of}"] * (self.tries_of is not None)
+        parts += [f"{self.tries} tries of each deal"] * (self.tries is not None)
+        return ", ".join(parts)
+
+
+def series_data(series: Series) -> Record:
+    return {k: v for k, v in asdict(series).items() if v is not None and v is not False}
+
+
+def header_line(series: Series, limits: Limits) -> bytes:
+    details = {"limits": asdict(limits), "version": __version__}
+    return encoded({"format": FORMAT} | series_data(series) | details)
+
+
+def limits_line(limits: Limits) -> bytes:
+    return encoded({"limits": asdict(limits), "version": __version__})
+
+
+def encoded(record: Record) -> bytes:
+    return json.dumps(record).encode() + b"\n"
+
+
+def number_of(record: Record) -> int:
+    key: int = record["try"] if "try" in record else record["seed"]
+    return key
+
+
+def outcome_of(record: Record) -> Outcome:
+    if "won" in record:
+        return WON if record["won"] else UNDECIDED if record["won"] is None else GAVE_UP
+    verdict: Verdict = record["verdict"]
+    return verdict
+
+
+def begins_batch(start: bytes) -> bool:
+    return _is_header(_parsed(start.partition(b"\n")[0]))
+
+
+class Reader:
+    """Iterates over a file's deals. `limits` are those of the deal in hand.
+
+    A last line that was cut short is passed over; `whole_bytes` then says where it begins.
+    """
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name = stream, name
+        self.line_number = 1
+        first = stream.readline(_LONGEST_LINE)
+        self.whole_bytes = len(first)
+        try:
+            header = _parsed(first)
+            if not _is_header(header):
+                raise InputError("not a batch file: it does not begin with a batch header")
+            check_format(header)
+            self.series, self.limits = _series(header), _limits(header["limits"])
+        except InputError as error:
+            raise self.fault(str(error)) from None
+
+    def fault(self, cause: str) -> InputError:
+        return InputError(f"{self._name}, line {self.line_number}: {cause}")
+
+    def __iter__(self) -> Iterator[Record]:
+        while text := self._stream.readline(_LONGEST_LINE):
+            self.line_number += 1
+            record = _parsed(text)
+            if _is_deal(record):
+                yield record
+            elif record is None and not text.endswith(b"\n") and len(text) < _LONGEST_LINE:
+                return
+            elif text.strip():
+                try:
+                    self._change_limits(record)
+                except InputError as error:
+                    raise self.fault(str(error)) from None
+            self.whole_bytes += len(text)
+
+    def _change_limits(self, record: Any) -> None:
+        if not isinstance(record, dict):
+            raise InputError("not a JSON object")
+        if "limits" not in record or "seed" in record:
+            raise InputError(f"not a deal's seed, verdict, nodes and seconds: {quoted(record)}")
+        if "game" in record and _series(record) != self.series:  # files joined with `cat`
+            raise InputError(f"a second header, for {_series(record)}")
+        self.limits = _limits(record["limits"])
+
+
+def _parsed(text: bytes) -> Any:
+    """As `json.loads`, less its overhead for each call. None if that fails."""
+    try:
+        content = text.decode().strip("\ufeff \t\r\n")
+        value, end = _DECODER.raw_decode(content)
+    except (ValueError, RecursionError):
+        return None
+    return value if end == len(content) else None
+
+
+def _is_header(record: Any) -> bool:
+    return isinstance(record, dict) and {"format", "game", "limits"} <= record.keys()
+
+
+def _is_deal(record: Any) -> bool:
+    return (
+        type(record) is dict
+        and type(record.get("seed")) is int
+        and type(record.get("try", 0)) is int
+        and (
+            record["won"] in (True, False, None)
+            if "won" in record
+            else record.get("verdict") in VERDICTS
+        )
+        and type(record.get("nodes")) is int
+        and type(record.get("seconds")) in _NUMBERS
+        and 0 <= record["seconds"] < 1e12
+        and 0 <= record["nodes"] < 1e18
+        and type(record.get("length") or 0) is int
+        and type(record.get("tries_won", 0)) is int
+    )
+
+
+def _series(header: Record) -> Series:
+    effort, tries_of, tries = (
+        None if header.get(key) is None else expect(header[key], int, f'"{key}"')
+        for key in ("effort", "tries_of", "tries")
+    )
+    return Series(
+        game_named(header["game"]),
+        read_rules(header.get("rules", {})).applied_to(Rules()),
+        expect(header.get("numbering", "standard"), str, '"numbering"'),
+        header.get("face_up") is True,
+        effort,
+        tries_of,
+        tries,
+    )
+
+
+def _limits(value: object) -> Limits:
+    data = expect(value, dict, '"limits"')
+    timeout, nodes, memory = (data.get(key) for key in ("timeout", "max_nodes", "memory"))
+    if any(x is not None and type(x) not in _NUMBERS for x in (timeout, nodes, memory)):
+        raise InputError(f'"limits" must hold numbers, not {quoted(data)}')
+    return Limits(timeout, nodes, memory or 0)

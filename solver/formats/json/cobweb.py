@@ -1,0 +1,126 @@
+"""Cobweb's own JSON for positions and moves, alone or within a result."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from typing import Any
+
+from solver.formats.card_names import FORMS, card_named, suit_named, with_suit
+from solver.formats.json.values import FORMAT, check_format, expect
+from solver.formats.loaded import Loaded, Settings, assemble
+from solver.game.cards import SUITS
+from solver.game.errors import InputError, quoted
+from solver.game.moves import Deal, Line, Move, Remove, Shift
+from solver.game.position import Position, check_form, has_unknown
+from solver.game.result import VERDICTS
+from solver.game.rules import OPTIONS
+
+
+def position_data(position: Position) -> dict[str, Any]:
+    check_form(position)
+    data: dict[str, Any] = {
+        "format": FORMAT,
+        "game": position.game,
+        "rules": asdict(position.rules),
+        "columns": [list(column) for column in position.columns],
+        "hidden": list(position.hidden),
+        "stock": list(position.stock),
+    }
+    if position.removed is not None and has_unknown(position):
+        data["removed"] = list(position.removed)
+    if position.shown_suits != SUITS:
+        data["shown_suits"] = position.shown_suits
+    return data
+
+
+def move_data(move: Move) -> dict[str, Any]:
+    if isinstance(move, Shift):
+        return {"from": move.source, "to": move.target, "count": move.count}
+    return {"deal": True} if isinstance(move, Deal) else {"remove": move.column}
+
+
+def line_data(moves: Iterable[Move]) -> list[dict[str, Any]]:
+    return [move_data(move) for move in moves]
+
+
+def read(data: dict[str, Any], flags: Settings) -> Loaded:
+    """A position, a result, or a position with the moves played from it."""
+    check_format(data)
+    loaded = _position(expect(data.get("position", data), dict, '"position"'), flags)
+    verdict = data.get("verdict")
+    if verdict is not None and verdict not in VERDICTS:
+        raise InputError(f'"verdict" must be one of {", ".join(VERDICTS)}, not {quoted(verdict)}')
+    seed, numbering, title = (data.get(key) for key in ("seed", "numbering", "title"))
+    return replace(
+        loaded,
+        start=loaded.position if "moves" in data else None,
+        moves=read_line(_given(data, "moves", [])),
+        verdict=verdict,
+        seed=None if seed is None else expect(seed, int, '"seed"'),
+        numbering=None if numbering is None else expect(numbering, str, '"numbering"'),
+        title=None if title is None else expect(title, str, '"title"'),
+    )
+
+
+def read_line(value: object) -> Line:
+    listed = expect(value, list, '"moves"')
+    return tuple(read_move(move, f"move {number}") for number, move in enumerate(listed, 1))
+
+
+def read_rules(value: object) -> Settings:
+    options = expect(value, dict, '"rules"')
+    for name in options.keys() - OPTIONS.keys():
+        raise InputError(f"unknown rule {quoted(name)}: the rules are {', '.join(OPTIONS)}")
+    return Settings(**options)
+
+
+def _given(data: dict[str, Any], key: str, default: object) -> object:
+    return default if data.get(key) is None else data[key]
+
+
+def _position(data: dict[str, Any], flags: Settings) -> Loaded:
+    check_format(data)
+    if "columns" not in data:
+        raise InputError('the JSON has no "columns", so it is not a position')
+    columns = expect(data["columns"], list, '"columns"')
+    piles = [_names(column, f"column {number}") for number, column in enumerate(columns, 1)]
+    piles.append(_names(_given(data, "stock", []), "the stock"))
+    cards = iter(with_suit([named for pile in piles for named in pile]))
+    *table, stock = ([next(cards) for _ in pile] for pile in piles)
+    hidden = expect(_given(data, "hidden", [0] * len(columns)), list, '"hidden"')
+    removed = data.get("removed")
+    if removed is not None:
+        removed = [suit_named(suit, '"removed"') for suit in expect(removed, list, '"removed"')]
+    stated = read_rules(_given(data, "rules", {}))._replace(game=data.get("game"))
+    loaded = assemble(table, hidden, stock, stated, flags, removed)
+    position = replace(
+        loaded.position,
+        shown_suits=expect(
+            _given(data, "shown_suits", loaded.position.shown_suits), str, '"shown_suits"'
+        ),
+    )
+    check_form(position)
+    return replace(loaded, position=position)
+
+
+def _names(pile: object, what: str) -> list[tuple[str, str]]:
+    names = []
+    for number, text in enumerate(expect(pile, list, what), 1):
+        where = f"{what}, card {number}"
+        if not isinstance(text, str) or (name := card_named(text)) is None:
+            raise InputError(f"{where}: {quoted(text)} is not a card: {FORMS}")
+        names.append((name, where))
+    return names
+
+
+def read_move(value: object, where: str) -> Move:
+    data = expect(value, dict, where)
+    match sorted(data.keys() & {"deal", "remove", "from", "to"}):
+        case ["deal"] if data["deal"] is True:
+            return Deal()
+        case ["remove"]:
+            return Remove(expect(data["remove"], int, f'{where}: "remove"'))
+        case ["from", "to"]:
+            fields = {"count": 1} | data
+            keys = ("from", "to", "count")
+            return Shift(*(expect(fields[key], int, f'{where}: "{key}"') for key in keys))
+    raise InputError(f'{where} must have "from" and "to", or "deal": true, or "remove"')

@@ -1,0 +1,100 @@
+"""Running a series of deals until they end, the interval is narrow enough, or Ctrl-C."""
+
+import logging
+import math
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from solver.formats.files import FileName, as_path
+from solver.formats.json.batch_file import Record, number_of
+from solver.game.errors import InputError, quoted
+from solver.game.limits import Progress
+from solver.game.result import Interrupted
+from solver.rates.dispatch import Dispatcher
+from solver.rates.interval import Tally
+from solver.rates.ledger import open_ledger
+from solver.rates.merge import Entries, entry_of, merge
+from solver.rates.pools import open_pool
+from solver.rates.rate import Rate, rate_of
+from solver.rates.work import Item, Job
+
+_log = logging.getLogger(__name__)
+
+
+class Run(NamedTuple):
+    """How a job is run: the options that `batch` and `play` share."""
+
+    precision: float | str | None
+    jobs: int | None
+    out: FileName | None
+    scheduler: str | None
+    keep_rows: bool
+    progress: Progress
+
+
+def run_series(job: Job, items: Iterable[Item], total: int | None, run: Run) -> Rate:
+    """The rate of an unbroken prefix of the deals. So is that which `Interrupted` carries."""
+    precision, tally = _precision(run.precision), Tally()
+    out = None if run.out is None else as_path(run.out)
+    if job.lines and not out:
+        raise InputError("--lines needs --out, the file that keeps them")
+    keys: list[int] = []  # of graded deals, whose grades are read back
+    kept: Entries = {}
+    keeps = run.keep_rows or job.series.tries
+
+    def note(item: Item) -> Item:
+        keys.extend([item.key] * bool(job.series.tries))
+        return item
+
+    def keep(records: list[Record]) -> None:
+        kept.update((number_of(record), entry_of(record)) for record in records if keeps)
+
+    def rate() -> Rate:
+        counted = keys[: tally.total()] if job.series.tries else None
+        if out:
+            return rate_of(job.series, tally, partial(_entries_in, out, counted))
+        entries = dict(islice(kept.items(), tally.total()))
+        return rate_of(job.series, tally, entries.copy if keeps else None)
+
+    try:
+        with ExitStack() as stack:
+            ledger = stack.enter_context(open_ledger(out, job.series, job.limits)) if out else None
+            pool = stack.enter_context(closing(open_pool(job, run.jobs, run.scheduler)))
+            deals = Dispatcher(
+                job, map(note, items), pool, ledger, ledger.append if ledger else keep
+            )
+            for outcome in deals.outcomes():
+                tally[outcome] += 1
+                run.progress("deals", tally.total(), None if precision else total)
+                if precision and tally.is_enough_for(precision):
+                    break
+    except KeyboardInterrupt:
+        raise Interrupted(rate()) from None
+    if precision and tally.half_width > precision:
+        cause = "raise the limits" if tally.is_enough_for(precision) else "give more seeds"
+        _log.warning(f"The interval is wider than --precision asks: {cause}.")
+    return rate()
+
+
+def _entries_in(path: Path, keys: list[int] | None) -> Entries:
+    (entries,) = merge([path]).values()
+    return entries if keys is None else {key: entries[key] for key in keys}
+
+
+def _precision(given: float | str | None) -> float | None:
+    if given is None:
+        return None
+    text = str(given).strip()
+    try:
+        value = float(text.removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        value = math.nan
+    if not 0 < value < 0.5:
+        raise InputError(
+            f"--precision must be like 0.5% or 0.005, and below 50%, not {quoted(given)}"
+        )
+    return value

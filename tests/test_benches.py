@@ -1,0 +1,59 @@
+"""Every benchmark and the results' script, each on a tiny input."""
+
+import importlib
+import os
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from results import page, remake, store
+from solver.engine.score.weights import TUNED_FILE
+from tests.support import ROOT
+
+# Its verdicts and times are fixed. `bench.compare` and `bench.gap` need only its form of output.
+FAKE_PEER = """#!/bin/sh
+echo "1, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 200, solved"
+"""
+RUNS = {
+    "against": (f"{ROOT} --deals 3 --starts 0", "| Spider | 3 | 3 | 3 |"),
+    "audit": ("--deals 30 --max-nodes 5000", "| losses that it refuted | 0 |"),
+    "calibrate": ("--deals 2 --effort 1 --games 2", "| all | 2 |"),
+    "compare": ("./peer spider --deals 2 --timeout 5", "| Cobweb | 2 | 0 | 0 |"),
+    "gap": ("./peer --deals 3", "| 3 | 3 | 0 | 0 |"),
+    "hard": ("--deals 1 --timeout 0.05 --positions 5000", "| 50,000 |"),
+    "lines": ("--deals 2 --shorten 0.01", "| Spider | 2 |"),
+    "simon": ("--deals 20", "| unwinnable | 0 |"),
+    "speed": ("--deals 10 --report-size 100 --no-start-up", "| Spider | 1 | 5 s | 10 | 0 | 0 |"),
+    "tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
+}
+
+
+def test_every_benchmark_is_run_here():
+    modules = (ROOT / "bench").glob("*.py")
+    assert {path.stem for path in modules if "__main__" in path.read_text()} == RUNS.keys()
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_benchmark_runs(name, saved, monkeypatch):
+    if name == "simon" and not shutil.which("fc-solve") and not os.environ.get("CI"):
+        pytest.skip("Freecell Solver is not installed")
+    saved(FAKE_PEER, "peer").chmod(0o755)
+    monkeypatch.setattr("bench.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
+    arguments, expected = RUNS[name]
+    main = importlib.import_module(f"bench.{name}").main
+    ran = CliRunner().invoke(main, arguments.split(), catch_exceptions=False)
+    assert ran.exit_code == 0 and expected in ran.output
+
+
+def test_results_page_is_what_its_data_give():
+    assert page.filled(page.PAGE.read_text()) == page.PAGE.read_text()
+
+
+@pytest.mark.parametrize("row", ["mrs-mop", "blind-1"])
+def test_remaking_the_start_of_a_row_gives_the_published_outcomes(row, tmp_path, monkeypatch):
+    published = store.load(row).digest.tally(10)
+    monkeypatch.setattr(store, "FOLDER", tmp_path)
+    monkeypatch.setattr(remake, "RUNS", tmp_path)
+    remake.complete(row, 10, 1, 1)
+    assert store.load(row).digest.tally() == published

@@ -1,0 +1,162 @@
+"""Tables and lists of moves in the shapes that players publish."""
+
+import json
+import re
+
+import pytest
+
+import solver
+from solver.formats.typed import move_list
+from solver.formats.typed.printing import table_text
+from tests.support import DATA, masked, read
+
+TYPED = DATA / "typed"
+OPENING = (TYPED / "unmarked-opening.txt").read_text()
+ROWS = OPENING[: OPENING.index("Stock")]
+MOVES = TYPED / "text-move-list.txt"
+
+
+def right_value(name):
+    return json.loads((TYPED / f"{name}.expected.json").read_text())
+
+
+@pytest.mark.parametrize(
+    ("name", "assumption"),
+    [
+        ("unmarked-opening", "fresh deal"),
+        ("lowercase-face-down", "lower case"),
+        ("bare-stock-rows", "lines 10 to 14 are the stock"),
+        ("bottom-aligned-pipes", "end in the playable card"),
+        ("word-counts-hyphens", "^$"),
+        ("windows7-bare-xml", "^$"),
+    ],
+)
+def test_published_shape_gives_its_right_value(cli, name, assumption):
+    ran = cli("deal", "--file", TYPED / f"{name}.txt", "--json")
+    assert ran.json == right_value(name) and re.search(assumption, ran.err)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("comma-rows-bare-stock", 'line 8 .* which order it is dealt: write "Stock:"'),
+        ("dashes-colons-notes", 'line 1: .* a note goes after "#"'),
+        ("stock-at-side", "line 4 .* a stock goes beneath the table"),
+        ("text-move-list", "list of moves"),
+    ],
+)
+def test_one_off_shape_is_refused_with_its_cause(name, cause):
+    with pytest.raises(solver.InputError, match=cause):
+        solver.load(TYPED / f"{name}.txt")
+
+
+def test_unmarked_opening_is_face_up_when_that_is_said(cli, saved):
+    for arguments in ([saved(OPENING), "--face-up"], [saved("Rules: face up\n" + OPENING)]):
+        assert cli("deal", "--json", "--file", *arguments).json["hidden"] == [0] * 10
+
+
+def test_face_up_deal_reads_back_and_an_edited_one_is_fresh(cli):
+    printed = cli("deal", "spider", 1, "--face-up").out
+    assert read(printed).position == solver.deal("spider", 1, face_up=True)
+    assert not read(printed).assumptions
+    assert read(printed.replace(", face up", "")).position == solver.deal("spider", 1)
+
+
+def test_unmarked_mid_game_says_what_was_assumed():
+    position = solver.deal("spider", 1).play(solver.Deal())
+    lines = [f"{n}: {' '.join(column)}" for n, column in enumerate(position.columns, 1)]
+    loaded = read("\n".join([*lines, "Stock: " + " ".join(position.stock)]))
+    assert not any(loaded.position.hidden)
+    assert "every card is face up" in loaded.assumptions[0] and "brackets" in loaded.assumptions[0]
+
+
+@pytest.mark.parametrize("game", ["simple-simon", "spiderette", "will-o-the-wisp"])
+def test_one_deck_opening_reads_one_column_a_line(game):
+    position = solver.deal(game, 4)
+    lines = [" ".join(column) for column in position.columns] + [
+        "Stock: " + " ".join(position.stock)
+    ]
+    assert read("\n".join(lines), game=game).position == position
+
+
+def test_ten_columns_that_name_no_game_stay_spider():
+    assert read({"columns": solver.deal("simple-simon", 1).columns}).position.game == "spider"
+
+
+def test_bottom_aligned_table_of_ten_rows_is_not_taken_for_columns():
+    columns = solver.deal("spider", 1).play(*[solver.Deal()] * 4).columns
+    rows = zip(*(("",) * (10 - len(column)) + column for column in columns), strict=True)
+    with pytest.raises(solver.InputError, match="could each be a column or a row"):
+        read("\n".join(map(",".join, rows)) + "\nStock: 10")
+
+
+@pytest.mark.parametrize(
+    ("stock", "message"),
+    [
+        ("Stock: 5", "line 7: the stock has 5 cards.*not deals"),
+        ("Stock: 60", "line 7: the stock has 60 cards"),
+        ("Stock: 40", "the stock has 40 cards.*need a stock of 50"),
+        ("", "the stock is missing.*need a stock of 50"),
+    ],
+)
+def test_wrong_stock_is_named(stock, message):
+    with pytest.raises(solver.InputError, match=message):
+        read(ROWS + stock)
+
+
+def test_unreadable_card_gets_the_accepted_forms():
+    with pytest.raises(solver.InputError, match="line 3: 'BS' is not a card: .*10S, TS or 10♠"):
+        read(OPENING.replace("QS", "BS", 1))
+
+
+@pytest.mark.parametrize("own", ["♣", "♥", "♥♦", "♣♦", "♠♣", "♣♥"])
+def test_lines_are_printed_in_the_tables_own_suits(cli, saved, own):
+    position = solver.deal("spider", 1, suits=len(own))
+    rename = str.maketrans("♠♥"[: len(own)], own)
+    for table in (position, masked(position)):
+        for text in (table_text(table), table_text(table).partition("\n\n")[2]):
+            file = saved(text.translate(rename))
+            assert solver.load(file) == table
+    out = cli("solve", "--file", saved(table_text(position).translate(rename))).out
+    assert set(re.findall("[♠♥♦♣]", out)) == set(own) and "leaves" in out
+    result = cli("solve", "--file", saved(table_text(position).translate(rename)), "--json").json
+    assert set(re.findall("[♠♥♦♣]", solver.from_json(result)._repr_html_())) == set(own)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
+def test_every_encoding_gives_the_same_title_and_table(encoding):
+    loaded = read(f"Partie für Oma – Nr. drei\n{OPENING}".replace(" 9D", "\xa09D").encode(encoding))
+    assert loaded.title == "Partie für Oma – Nr. drei"
+    assert solver.to_json(loaded.position) == right_value("unmarked-opening")
+
+
+def test_typed_moves_are_verified_reviewed_and_viewed(cli, saved):
+    table = saved(cli("deal", "spider", 45).out)
+    for deal in (["spider", 45], ["--file", table]):
+        assert cli("verify", *deal, MOVES)[:2] == (
+            0,
+            "confirmed: all 191 moves are legal, and they win\n",
+        )
+        assert cli("review", *deal, MOVES, "--json").json["winnable_after"] == 191
+        assert cli("view", *deal, MOVES, "--out", "page.html").status == 0
+    assert cli("verify", "spider", 46, MOVES).status == 1
+
+
+@pytest.mark.parametrize("game", ["spider", "mop", "spiderette"])
+def test_what_solve_prints_is_a_list_of_moves(cli, saved, game):
+    deal = game, 1, "--removal", "manual"
+    out = cli("solve", *deal).out
+    moves = saved(out[out.index("   1. ") :])
+    for arguments in ([saved(out)], [*deal, saved(out)], [*deal, moves]):
+        assert cli("verify", *arguments).status == 0
+
+
+@pytest.mark.parametrize("form", ["2 5", "2->5", "Move 2,5,1", "1) 2 to 5", "from 2 to 5 (1)"])
+def test_forms_of_a_move_read_the_same(form):
+    assert move_list.read(f"My game\n\n{form}\n", solver.deal("mop", 1)) == (solver.Shift(2, 5),)
+
+
+@pytest.mark.parametrize("text", ["move 2 5 1\nmove two", "\nmove 2 x 1\nmove 2 5 1"])
+def test_unreadable_move_is_named_and_never_skipped(text):
+    with pytest.raises(solver.InputError, match="line 2: .* is not a move"):
+        move_list.read(text, solver.deal("mop", 1))

@@ -20,7 +20,7 @@ CALLS = {
     "hint mop 233 --all": lambda: solver.hint(solver.deal("mop", 233), all=True),
     "hint spider 1": lambda: solver.hint(SPIDER, timeout=5),
     "count mop 233": lambda: solver.count(solver.deal("mop", 233)),
-    f"review {OLD / 'played.json'}": lambda: solver.review(OLD / "played.json"),
+    f"review {OLD / 'won.json'}": lambda: solver.review(OLD / "won.json"),
     f"verify {OLD / 'batch.jsonl'}": lambda: solver.verify(OLD / "batch.jsonl"),
     "play spider 1 --tries 3 --effort 1": lambda: solver.play("spider", 1, tries=3, effort=1),
     "play spiderette --seeds 1-3 --tries 2": lambda: solver.play(

@@ -175,7 +175,7 @@ def test_readme_examples_run():
         assert ran.returncode == 0, (command, ran.stderr)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/authors.md"])
 def test_python_examples_run(page):
     import doctest
 

@@ -74,6 +74,7 @@ TYPED = {
         ",".join(row[::-1]) for row in [[f"Col {n}" for n in range(1, 14)], *map(str.split, ROWS)]
     ),
     "title and comments": "My game of 3 May\n\n# note\n" + "  # more\n\n".join(LINES) + "\n",
+    "colour codes": "\n".join(LINES).replace("7D", "\x1b[31m7D\x1b[0m"),
     "crlf and mark": "\ufeff" + "\r\n".join(LINES),
     "utf-16": "\n".join(LINES).encode("utf-16"),
     "utf-16 with no mark": "\n".join(ROWS).encode("utf-16-be"),

@@ -105,7 +105,7 @@ def test_wrong_stock_is_named(stock, message):
 
 
 def test_unreadable_card_gets_the_accepted_forms():
-    with pytest.raises(solver.InputError, match="line 3: 'BS' is not a card: .*10S, TS or 10♠"):
+    with pytest.raises(solver.InputError, match=r"line 1: 'BS' is not a card: .*10S, TS or 10♠"):
         read(OPENING.replace("QS", "BS", 1))
 
 
@@ -158,5 +158,5 @@ def test_forms_of_a_move_read_the_same(form):
 
 @pytest.mark.parametrize("text", ["move 2 5 1\nmove two", "\nmove 2 x 1\nmove 2 5 1"])
 def test_unreadable_move_is_named_and_never_skipped(text):
-    with pytest.raises(solver.InputError, match="line 2: .* is not a move"):
+    with pytest.raises(solver.InputError, match=r"line 2: .* is not a move"):
         move_list.read(text, solver.deal("mop", 1))

@@ -129,7 +129,8 @@ UNREADABLE = """() => {
     const shown = [0.2, 0.8].map((part) => document.elementFromPoint(x, box.y + box.height * part));
     const style = getComputedStyle(rank.closest(".card"));
     const spills = style.outlineStyle !== "none" || / [1-9]\\d*px$/.test(style.boxShadow);
-    return spills || box.top < felt.top || box.bottom > felt.bottom + 2 || shown.some((e) => e !== rank);
+    const outside = box.top < felt.top || box.bottom > felt.bottom + 2;
+    return spills || outside || shown.some((e) => e !== rank);
   }).length;
 }"""
 

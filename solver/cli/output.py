@@ -48,7 +48,8 @@ def showing_log() -> Iterator[None]:
     log, handler = logging.getLogger("solver"), _Notes()
     log.setLevel(logging.INFO)
     log.addHandler(handler)
-    os.environ.setdefault("DASK_LOGGING__DISTRIBUTED", "critical")
+    for name in ("distributed.client", "distributed.batched", "tornado.application"):
+        logging.getLogger(name).disabled = True
     try:
         yield
     finally:

@@ -13,12 +13,12 @@ _RANK = "(10|[2-9ATJQK])"
 _RANK_FIRST = re.compile(f"{_RANK}{_SUIT}?")
 _SUIT_FIRST = re.compile(_SUIT + _RANK)
 _UNKNOWNS = ("??", "?", "XX", "X", "##")
-_INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u200b-\u200f\u2060]")
+_INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u200b-\u200f\u2060]|\x1b\\[[0-9;]*m")
 FORMS = "write a card like 10S, TS or 10♠, with A J Q K and S H D C; ?? is one not seen"
 
 
 def normalised(text: str) -> str:
-    """Without emoji selectors and zero-width marks, and with plain spaces and digits."""
+    """Without colour codes, emoji selectors and zero-width marks; with plain spaces and digits."""
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
 
 

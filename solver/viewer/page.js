@@ -94,7 +94,7 @@ function drawColumn(size, frame, index, flying) {
   let y = size.top;
   column.forEach((number, height) => {
     placeCard(number, size.x(index), y, height, height < hidden, height + 1 < column.length, flying);
-    faces[number].style.fontSize = `${Math.min(size.index, step)}px`;
+    faces[number].style.fontSize = `${Math.min(size.index, step - 1)}px`;
     y += height < hidden ? step * downShare : step;
   });
   place(slots[index], size.x(index), size.top);
@@ -160,8 +160,8 @@ function show(index, centre) {
   const before = current;
   current = Math.max(0, Math.min(texts.length, index));
   if (current === texts.length) pause();
+  drawControls(centre); // first, since a long caption takes room from the table
   drawTable(Math.abs(current - before) === 1 ? frames[Math.min(current, before)].moving : []);
-  drawControls(centre);
   keepPlace();
 }
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile, islice, takewhile
 
-from solver.formats.card_names import suit_named, with_suit
+from solver.formats.card_names import normalised, suit_named, with_suit
 from solver.formats.loaded import Loaded, Settings, assemble, game_of
 from solver.formats.typed.face_down import hidden_counts
 from solver.formats.typed.layout import Columns, columns_of
@@ -40,7 +40,7 @@ def read(text: str, flags: Settings) -> Loaded:
     columns, bare_stock = columns_of(table, headings)
     stock = [cell for line in bare_stock + stock_lines for cell in _stock(line)]
     # 2. Work out the game, and which cards lie face down.
-    stated, printed = _stated(lines), _PRINTED.match(text.lstrip())
+    stated, printed = _stated(lines), _PRINTED.match(normalised(text).lstrip())
     game = GAMES[game_of(stated, flags) or usual_game(len(columns), len(stock))]
     if stock and len(columns) == game.width:
         _check_stock(len(stock), game, stock[0].line)

@@ -20,6 +20,7 @@ from bench.tables import duration, heading, row
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 
 _HERE = Path(__file__).parent.parent
+_AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}
 _TURN = 100  # deals
 _WORKER = """
 import json, sys, time, solver
@@ -37,7 +38,10 @@ def start_up(tree: Path, runs: int) -> tuple[float, float]:
     command, times = [sys.executable, "-m", "solver", "solve", MRS_MOP, "1"], []
     with tempfile.TemporaryDirectory() as cache:
         for _ in range(1 + runs):
-            start, env = time.perf_counter(), os.environ | {"NUMBA_CACHE_DIR": cache}
+            start, env = (
+                time.perf_counter(),
+                os.environ | {"NUMBA_CACHE_DIR": cache} | _AS_INSTALLED,
+            )
             subprocess.run(command, cwd=tree, env=env, check=True, capture_output=True)
             times.append(time.perf_counter() - start)
     return times[0], min(times[1:])

@@ -24,7 +24,7 @@ else:
             raise AttributeError(f"module 'solver' has no attribute {name!r}")
         from solver import api
 
-        return getattr(api, name)
+        return globals().setdefault(name, getattr(api, name))
 
     def __dir__() -> list[str]:
         return __all__

@@ -24,9 +24,9 @@ def with_forced_cards(position: Position) -> tuple[Position, list[Card]]:
     """The checked position and its unseen cards. Those that can lie only one way are filled in."""
     check_shape(position)
     unseen = unseen_cards(position)
-    if orders_of(unseen) > 1:
-        return position, unseen
-    return filled(position, unseen) if unseen else position.play(), []
+    if not unseen:
+        return position.play(), []
+    return (position, unseen) if orders_of(unseen) > 1 else (filled(position, unseen), [])
 
 
 def filled(position: Position, cards: Sequence[Card]) -> Position:

@@ -23,7 +23,7 @@ def run() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
     sys.unraisablehook = _unraisable
-    gc.set_threshold(100_000)  # importing Numba is otherwise mostly garbage collection
+    gc.set_threshold(1_000_000)  # importing Numba is otherwise mostly garbage collection
     try:
         from solver.cli.output import prepare_streams
 

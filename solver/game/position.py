@@ -1,6 +1,7 @@
 """A position: an unchanging value that holds the cards and the rules."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Self
@@ -12,6 +13,7 @@ from solver.game.moves import Move
 from solver.game.rules import Rules
 from solver.game.table import Finished, Table
 
+_LISTS = (tuple, list)
 _CARDS = {*RANK, UNKNOWN}
 
 
@@ -87,9 +89,11 @@ def check_form(position: Position) -> None:
             raise InputError(
                 f"column {number} has {len(column)} cards, so {quoted(down)} cannot be face down"
             )
-    for card in cards_of(position):
-        if not isinstance(card, str) or card not in _CARDS:
-            raise InputError(f"{quoted(card)} is not a card")
+    with suppress(TypeError):  # from a card that cannot be hashed
+        if _CARDS.issuperset(cards_of(position)):
+            return
+    stray = next(c for c in cards_of(position) if not isinstance(c, str) or c not in _CARDS)
+    raise InputError(f"{quoted(stray)} is not a card")
 
 
 def cards_of(position: Position) -> Iterator[Card]:
@@ -124,4 +128,4 @@ def along(position: Position, moves: Iterable[Move]) -> Iterator[Position]:
 
 
 def _is_list(value: object) -> bool:
-    return isinstance(value, tuple | list)
+    return isinstance(value, _LISTS)

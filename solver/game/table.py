@@ -1,7 +1,6 @@
 """The referee: cards on a table, and the moves that the rules allow on it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from numbers import Integral
 from typing import NamedTuple
 
 from solver.game.cards import (
@@ -72,7 +71,9 @@ class Table:
         return len(column) - start if column else 0
 
     def legal_moves(self) -> Iterator[Move]:
-        lasts = [self._rank(i, -1) if column else None for i, column in enumerate(self.columns)]
+        for index in range(len(self.columns)):
+            self._check_known(index)
+        lasts = [RANK[column[-1]] if column else None for column in self.columns]
         for source, column in enumerate(self.columns):
             for count in range(1, self.run_length(source) + 1):
                 takers = RANK[column[-count]] + 1, None
@@ -86,14 +87,19 @@ class Table:
 
     def play(self, move: Move) -> None:
         """Make a move, or raise `IllegalMoveError` and leave the table as it was."""
-        if isinstance(move, Shift):
-            self._shift(move)
-        elif isinstance(move, Remove):
-            self._remove(self._index(move.column))
-        elif isinstance(move, Deal):
-            self._deal()
-        else:
-            raise InputError(f"not a Shift, a Deal or a Remove: {quoted(move)}")
+        try:
+            if isinstance(move, Shift):
+                self._shift(move)
+            elif isinstance(move, Remove):
+                self._remove(self._index(move.column))
+            elif isinstance(move, Deal):
+                self._deal()
+            else:
+                raise TypeError
+        except TypeError:
+            raise InputError(
+                f"not a Shift, a Deal or a Remove with whole numbers: {quoted(move)}"
+            ) from None
 
     def play_line(self, moves: Iterable[Move]) -> None:
         for number, move in enumerate(moves, 1):
@@ -103,20 +109,19 @@ class Table:
                 raise IllegalMoveError(error.reason, number) from None
 
     def _index(self, column: int) -> int:
-        if not 1 <= _whole(column) <= len(self.columns):
+        if not 1 <= column <= len(self.columns):
             raise IllegalMoveError(f"there is no column {column}")
         return column - 1
 
-    def _rank(self, index: int, height: int) -> int:
-        if (card := self.columns[index][height]) == UNKNOWN:
+    def _check_known(self, index: int) -> None:
+        if self.columns[index][-1:] == [UNKNOWN]:
             raise InputError(f"the playable card of column {index + 1} is unknown: name it first")
-        return RANK[card]
 
     def _shift(self, move: Shift) -> None:
         source, target, count = (
             self._index(move.source),
             self._index(move.target),
-            _whole(move.count),
+            move.count,
         )
         giver, taker = self.columns[source], self.columns[target]
         cards = giver[-count:]
@@ -127,18 +132,21 @@ class Table:
             raise IllegalMoveError(f"column {move.source} is empty")
         if count < 1:
             raise IllegalMoveError("at least one card must move")
-        head = self._rank(source, -1) + count - 1
         if count > face_up or not is_run(cards):
+            self._check_known(source)
             raise IllegalMoveError(
                 f"column {move.source} does not end in {count} face-up cards that descend in suit"
             )
-        if taker and self._rank(target, -1) != head + 1:
+        if taker and RANK.get(taker[-1]) != RANK[cards[0]] + 1:
+            self._check_known(target)
             child, parent = (face(shown_as(c, self.shown_suits)) for c in (cards[0], taker[-1]))
             raise IllegalMoveError(f"{child} does not go onto {parent}")
         taker += cards
         del giver[-count:]
-        self._settle(source)
-        self._settle(target)
+        if giver and (self.hidden[source] == len(giver) or giver[-1][0] == "A"):
+            self._settle(source)
+        if cards[-1][0] == "A":
+            self._settle(target)
 
     def _against_removal(self, index: int) -> str | None:
         if self.rules.removal == "automatic":
@@ -189,9 +197,3 @@ class Table:
                 self._finish(index)
             else:
                 return
-
-
-def _whole(number: int) -> int:
-    if type(number) is not int and not isinstance(number, Integral):
-        raise InputError(f"a move's columns and count must be whole numbers, not {quoted(number)}")
-    return number

@@ -19,7 +19,6 @@ from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import Interrupted
 from solver.rates.own_deals import own_deals
-from solver.rates.pools import fitted
 from solver.rates.rate import Rate
 from solver.rates.run import Run, run_series
 from solver.rates.seeds import Seeds, seeds_from
@@ -146,6 +145,8 @@ def play(
 
 
 def _fitted(limits: Limits, memory: int | str | None, run: Run) -> Limits:
+    from solver.rates.pools import fitted
+
     if run.scheduler:
         return limits
     return replace(limits, memory=fitted(run.jobs, None if memory is None else limits.memory))

@@ -12,6 +12,7 @@ import portalocker
 
 from solver.formats.json import batch_file
 from solver.formats.json.batch_file import (
+    CRASHED,
     OUTCOMES,
     Outcome,
     Reader,
@@ -27,7 +28,6 @@ from solver.game.result import UNDECIDED
 _BLOCK = 256
 _SYNC_SECONDS = 2.0
 _LOCK_SECONDS = 0.5  # the workers of a killed run may hold its lock for a moment
-CRASHED = "crash"  # the `limit` of a deal whose workers kept dying; any later run retries it
 
 
 class Ledger:

@@ -14,11 +14,8 @@ from solver.formats.json.batch_file import Record, number_of
 from solver.game.errors import InputError, quoted
 from solver.game.limits import Progress
 from solver.game.result import Interrupted
-from solver.rates.dispatch import Dispatcher
 from solver.rates.interval import Tally
-from solver.rates.ledger import open_ledger
 from solver.rates.merge import Entries, entry_of, merge
-from solver.rates.pools import open_pool
 from solver.rates.rate import Rate, rate_of
 from solver.rates.work import Item, Job
 
@@ -38,6 +35,11 @@ class Run(NamedTuple):
 
 def run_series(job: Job, items: Iterable[Item], total: int | None, run: Run) -> Rate:
     """The rate of an unbroken prefix of the deals. So is that which `Interrupted` carries."""
+    # These are slow to import, and most commands need none.
+    from solver.rates.dispatch import Dispatcher
+    from solver.rates.ledger import open_ledger
+    from solver.rates.pools import open_pool
+
     precision, tally = _precision(run.precision), Tally()
     out = None if run.out is None else as_path(run.out)
     if job.lines and not out:

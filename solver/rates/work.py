@@ -6,12 +6,11 @@ from typing import NamedTuple
 from solver.analysis.blind import play_blind, warm_up_blind
 from solver.analysis.decide import decide
 from solver.deals import deal
-from solver.formats.json.batch_file import Record, Series
+from solver.formats.json.batch_file import CRASHED, Record, Series
 from solver.formats.json.cobweb import line_data
 from solver.game.limits import Limits
 from solver.game.position import Position
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE
-from solver.rates.ledger import CRASHED
 
 
 class Item(NamedTuple):

@@ -15,7 +15,7 @@ from solver.engine.runtime.queue import MAX_DEALS
 MAX_WIDTH = 13
 ACE, KING = 1, 13
 MYSTERY = 14  # the rank of a card that the blind player has not seen
-NO_CARD = 0  # in the stock, where a short last deal does not reach
+NO_CARD = 15  # in the stock, where a short last deal does not reach; it fits on nothing
 EMPTY = 0  # the id of the empty column
 AUTOMATIC, MANUAL, OWN_COLUMN = range(3)
 CLASS_MASK = (1 << 28) - 1  # four spare bits keep a sum of 13 from carrying into the other class

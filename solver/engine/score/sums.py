@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from solver.engine.board.columns import NO_CARD, Space, suit_of
+from solver.engine.board.columns import Space, suit_of
 from solver.engine.board.moves import DEALS_LEFT, OFF_TABLE, source_of, target_of
 from solver.engine.runtime.bits import popcount
 from solver.engine.runtime.kernel import Array, Struct, inlined, kernel
@@ -32,7 +32,7 @@ def _readiness(space: Space, column: Struct, index: int, deals_left: int) -> int
     card, weights = space.game.stock[deals_left, index], space.weights
     score = weights.ready + weights.ready_last * (deals_left == 1)
     score += weights.ready_suit * (suit_of(column.run) == suit_of(card))
-    return int(score * (card != NO_CARD and column.last == (card & 15) + 1))
+    return int(score * (column.last == (card & 15) + 1))
 
 
 @inlined

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from solver.engine.board.columns import NO_CARD
 from solver.engine.board.moves import DEAL, OFF_TABLE, count_of, source_of, target_of
 from solver.engine.board.packing import CARD_CODES, decode_line, encode_line
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel
@@ -90,7 +89,7 @@ def _deal(deck: Struct, board: Struct) -> int:
         if deck.strict and board.last[column] >= _FLOOR:
             return _ILLEGAL
         card = board.dealt + column
-        if deck.code[card] != NO_CARD:
+        if deck.code[card]:  # the last deal may be short
             board.parent[card], board.column[card] = board.last[column], column
             board.last[column] = card
             _settle(deck, board, column)

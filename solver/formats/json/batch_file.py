@@ -23,6 +23,7 @@ GAVE_UP: Final = "gave-up"
 Outcome: TypeAlias = Verdict | BlindOutcome  # of one deal in a batch
 OUTCOMES: tuple[Outcome, ...] = (*VERDICTS, WON, GAVE_UP)
 
+CRASHED = "crash"  # the `limit` of a deal whose workers kept dying; any later run retries it
 OWN_DEALS = "file"  # the numbering of an author's own positions: seeds count them from 1
 _LONGEST_LINE = 64 << 20
 _NUMBERS = (int, float)

@@ -8,8 +8,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError
 
-from defusedxml.ElementTree import fromstring
-
 from solver.formats.loaded import Loaded, Settings
 from solver.game.cards import RANKS, Card
 from solver.game.deck import unseen_cards
@@ -39,6 +37,8 @@ def reading(kind: str) -> Iterator[None]:
 
 
 def parse_xml(text: str) -> Element:
+    from defusedxml.ElementTree import fromstring
+
     root: Element = fromstring(text.lstrip(), forbid_dtd=True)
     return root
 

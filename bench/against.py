@@ -21,7 +21,7 @@ from solver.game.games import GAMES, MRS_MOP, SPIDER
 
 _HERE = Path(__file__).parent.parent
 _AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}
-_TURN = 100  # deals
+_TURN = 4  # deals; a shared machine's speed drifts within a second
 _WORKER = """
 import json, sys, time, solver
 solver.solve(solver.deal("spider", 0))
@@ -75,6 +75,10 @@ def compare(trees: tuple[Path, Path], game: str, seeds: range, nodes: int) -> No
 @click.option("--max-nodes", default=1_000_000)
 @click.option("--starts", default=10, help="Warm starts to time. 0 leaves out the first one too.")
 def main(other: Path, first_seed: int, deals: int, max_nodes: int, starts: int) -> None:
+    if sys.platform == "linux":
+        cores = os.sched_getaffinity(0)
+        click.get_current_context().call_on_close(lambda: os.sched_setaffinity(0, cores))
+        os.sched_setaffinity(0, {max(cores)})
     heading("game", "deals", "same verdict", "same nodes", "this tree", "the other", "ratio")
     for game in (MRS_MOP, SPIDER):
         compare((_HERE, other), game, range(first_seed, first_seed + deals), max_nodes)

@@ -12,8 +12,10 @@ import click
 import solver
 from bench.tables import heading, row
 from solver.engine.board.packing import Packed
+from solver.engine.board.terms import Weights
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.proof.known import Known
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.slices import SLICE
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
@@ -31,13 +33,15 @@ OUTCOMES = {
 CONDEMNED = "positions of winning lines that were called lost"
 
 
-def is_condemned(position: Position) -> bool:
-    memory = Memory(1 << 30)
-    oracle = Oracle(position.rules.suits, memory)
-    space, start = Packed(position).open(tuned(MRS_MOP, "search"), memory)
-    dead = any(oracle.ask(space, start, 20_000, merges)[0] for merges in (True, False))
+def is_condemned(position: Position, nodes: int = 20_000) -> bool:
+    """Whether the relaxed game alone proves it lost within so many nodes."""
+    memory = Memory(1 << 28)
+    search = Exhaustion(Packed(position), Weights(), memory, Oracle(Known(memory), memory))
+    status = PAUSED
+    while status == PAUSED and search.positions <= 1 and search.nodes < nodes:
+        status = search.advance(max(16, search.nodes))
     memory.release()
-    return dead
+    return status == EXHAUSTED and search.positions == 1
 
 
 def unpruned(position: Position, nodes: int) -> int:

@@ -22,7 +22,7 @@ _SPIDER = (1, 10, 60)
 _FEWER_SUITS = (1, 10)
 
 SOLVED = {
-    "mrs-mop": Row("Mrs. Mop", "batch mrs-mop", 1_000_000, _MOP),
+    "mrs-mop": Row("Mrs. Mop", "batch mrs-mop", 1_000_000, (*_MOP, 60)),
     "mrs-mop-solvitaire": Row(
         "Mrs. Mop, Solvitaire's rules", f"batch mrs-mop {SOLVITAIRE}", 600_000, _MOP
     ),

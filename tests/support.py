@@ -9,11 +9,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from bench.audit import is_condemned
 from solver import Position, Rules
 from solver.engine.board.packing import Packed
-from solver.engine.board.terms import Weights
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.proof.known import Known
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.weights import tuned
@@ -76,6 +77,28 @@ def identity(position):
     return tuple(columns if position.stock else sorted(columns)), position.stock
 
 
+def reachable(position, most):
+    """Every position that can be reached, or None if there are too many."""
+    seen, waiting = {position}, [position]
+    while waiting and len(seen) <= most:
+        here = waiting.pop()
+        children = {here.play(move) for move in here.legal_moves()} - seen
+        seen |= children
+        waiting += children
+    return None if waiting else seen
+
+
+def small_losses(count, first=0):
+    """Under every rule set in turn, with up to three deals left."""
+    for seed in range(first, first + count):
+        kind, runs = seed // len(ALL_RULES), 2 + seed % 2
+        shape = runs, runs + 2 + kind % 2, kind % 4, kind % 3 == 0, 4 - kind % 5 // 2
+        game = "spiderette" if seed % 5 == 0 else "spider"
+        position = small_position(seed, ALL_RULES[seed % len(ALL_RULES)], *shape, game)
+        if exhaust(position, 2000, prunes=False) is False:
+            yield position
+
+
 def breadth_first(position, most):
     """The number of reachable positions and the shortest win, or None if there are too many."""
     seen, level, depth, shortest = {identity(position)}, [position], 0, None
@@ -96,7 +119,7 @@ def breadth_first(position, most):
 def exhaust(position, most, prunes):
     """Whether the complete search wins, or None if it needs more than `most` nodes."""
     memory = Memory(1 << 28)
-    oracle = Oracle(position.rules.suits, memory) if prunes else None
+    oracle = Oracle(Known(memory), memory) if prunes else None
     search, status = (
         Exhaustion(Packed(position), tuned("mrs-mop", "search"), memory, oracle),
         PAUSED,
@@ -109,12 +132,9 @@ def exhaust(position, most, prunes):
     return None if status == PAUSED else status == WON
 
 
-def is_dead(position, merges):
-    memory = Memory(1 << 28)
-    space, row = Packed(position).open(Weights(), memory)
-    dead, _ = Oracle(position.rules.suits, memory).ask(space, row, 20_000, merges)
-    memory.release()
-    return dead
+def is_dead(position):
+    """Whether the relaxed game alone proves it lost, within 20,000 outlines."""
+    return is_condemned(position, 20_000)
 
 
 def read(content, **flags):

@@ -68,7 +68,7 @@ def test_review_finds_the_losing_move_and_a_win_instead(cli, saved, lost_game):
     assert start.play(
         *moves[: lost_at - 1], *(read_move(m, "") for m in found["winning_moves"])
     ).won
-    assert f"Lost at move {lost_at}:" in cli("review", file).out
+    assert f"Lost at move {lost_at}:" in (out := cli("review", file).out) and found["why"] in out
 
 
 def test_review_gives_a_range_where_a_step_stays_unknown(lost_game, monkeypatch):

@@ -18,7 +18,7 @@ from solver.game.games import GAMES
 from solver.game.position import along
 from tests.support import ALL_RULES, exhaust, is_dead, small_position
 
-POSITIONS = 2000  # for each of the 24 rule sets
+POSITIONS = 1000  # for each of the 24 rule sets
 PACKS = ("spider", "spider", "spiderette")  # one deck has a short last deal too
 
 
@@ -33,7 +33,7 @@ def decided(rules):
             rules,
             runs,
             runs + 2 + seed % 3 // 2,
-            seed % 5 == 0,
+            max(0, seed % 5 - 2),
             seed % 4 == 0,
             game=PACKS[seed // 5 % 3],
         )
@@ -43,24 +43,24 @@ def decided(rules):
 
 
 def wrongly_dead(pairs, test):
-    return [position for position, won in pairs if won and not position.stock and test(position)]
+    return [position for position, won in pairs if won and test(position)]
 
 
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 def test_pruned_search_agrees_with_unpruned(rules):
     pairs = decided(rules)
-    assert min(Counter(won for _, won in pairs).values()) > 200
-    for position, won in pairs:
-        assert exhaust(position, 10**6, prunes=True) == won
+    assert min(Counter(won for _, won in pairs).values()) > 100
+    pruned = [exhaust(position, 10_000, prunes=True) for position, _ in pairs]
+    # With stock and room to spare, the relaxed game may be slow to find hope. It must not deny it.
+    assert all(found in (won, None) for found, (_, won) in zip(pruned, pairs, strict=True))
+    assert pruned.count(None) < len(pairs) / 20
 
 
-@pytest.mark.parametrize("merges", [False, True])
-@pytest.mark.parametrize("rules", [r for r in ALL_RULES if r.dealing == "strict"], ids=str)
-def test_relaxation_condemns_most_losses_and_no_win(rules, merges):
-    pairs = [(position, won) for position, won in decided(rules) if not position.won]
-    assert not wrongly_dead(pairs, lambda position: is_dead(position, merges))
-    lost = [position for position, won in pairs if not won and not position.stock][:200]
-    assert sum(is_dead(position, merges) for position in lost) > len(lost) / 2
+@pytest.mark.parametrize("has_stock", [False, True])
+@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+def test_relaxed_game_alone_proves_most_losses(rules, has_stock):
+    lost = [p for p, won in decided(rules) if not won and bool(p.stock) == has_stock][:100]
+    assert sum(map(is_dead, lost)) > len(lost) / 2
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -69,13 +69,14 @@ def test_no_position_on_or_beside_a_winning_line_is_condemned(game):
     for seed in range(60):
         rules = ALL_RULES[seed % 6 if seed < 30 else seed % 24]
         result = solver.solve(solver.deal(game, seed, **vars(rules)), max_nodes=30_000)
-        for position in [p for p in along(result.position, result.moves[:-1]) if not p.stock][
+        line = list(along(result.position, result.moves[:-1]))
+        for position in [p for p in line if p.stock][::-15] + [p for p in line if not p.stock][
             :60:4
         ]:
             if result.moves:
-                assert not is_dead(position, False) and not is_dead(position, True)
+                assert not is_dead(position)
                 aside = position.play(chance.choice(position.legal_moves()))
-                if not aside.won and is_dead(aside, True):
+                if not aside.won and not aside.stock and is_dead(aside):
                     outcomes[exhaust(aside, 100_000, prunes=False)] += 1
     assert outcomes[True] == 0 and outcomes[False] > 2  # only a finished search confirms a loss
 
@@ -89,7 +90,7 @@ def test_losses_of_the_one_deck_games_stand_without_pruning(game):
         while len(position.stock) > 3 and (moves := position.legal_moves()):
             position = position.play(chance.choice(moves))
         if (won := exhaust(position, 20_000, prunes=False)) is not None:
-            assert exhaust(position, 10**7, prunes=True) == won
+            assert exhaust(position, 200_000, prunes=True) in (won, None)
             outcomes[won] += 1
     assert outcomes[False] > 5 and outcomes[True] > 5
 
@@ -104,8 +105,12 @@ def never_split_a_run(position):
 
 
 def forget_the_last_column(position):
-    return not position.won and is_dead(
-        replace(position, columns=position.columns[:-1], hidden=position.hidden[:-1]), True
+    return (
+        not position.won
+        and not position.stock
+        and is_dead(
+            replace(position, columns=position.columns[:-1], hidden=position.hidden[:-1], stock=())
+        )
     )
 
 

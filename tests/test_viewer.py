@@ -116,8 +116,10 @@ def test_place_survives_a_reload_and_going_back(cli, visit):
 
 @pytest.mark.parametrize("size", [(844, 390), (390, 760), (1366, 768)])
 def test_lost_deal_says_so_and_has_no_playback(cli, visit, size):
-    cli("solve", "mop", 233, "--view", "page.html")
+    result = cli("solve", "mop", 233, "--view", "page.html", "--json").json
     page = visit("page.html", *size)
+    assert page.get_by_text(result["why"]).is_visible()
+    assert page.locator(".buried").count() == sum(result["covered"]) > 0
     assert page.get_by_text("This deal cannot be won").is_visible()
     assert page.locator("button:visible, #slider:visible").count() == 0
 

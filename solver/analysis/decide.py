@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from solver.analysis.bound import lower_bound
 from solver.analysis.shorten import cleaned, shortened, shortest
+from solver.analysis.why import why_lost
 from solver.game.errors import IllegalMoveError
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.position import Position, lay_out
@@ -28,7 +29,10 @@ def decide(
     start = time.perf_counter()
     finding, limit, nodes = search(position, limits, jobs, progress)
     result = Result(position, UNDECIDED, (), nodes, _since(start), limit=limit)
-    if finding and finding.line is None:
+    if finding and finding.facts:
+        result = replace(
+            result, why=why_lost(position, finding.facts), covered=finding.facts.covered
+        )
         result = replace(
             result, verdict=UNWINNABLE, method=finding.method, exhausted=finding.exhausted
         )

@@ -48,6 +48,7 @@ class Hint:
     move: Move | None
     moves: Line
     all: tuple[Mark, ...] | None = optional()
+    why: str | None = optional()
     winnable_share: float | None = optional()
     placements: Placements | None = optional()
     blind_win_chance: float | None = optional()
@@ -85,7 +86,9 @@ def hint(
         return _guess(position, unseen, limits, progress)
     result = _steady_result(position, limits, jobs, shorten, progress)
     marks = tuple(Mark(m, _MARKS[v]) for m, v in _judged(result, limits, jobs)) if all else None
-    return Hint(result.verdict, _first(result.moves), result.moves[1:], marks, result=result)
+    return Hint(
+        result.verdict, _first(result.moves), result.moves[1:], marks, result.why, result=result
+    )
 
 
 def blind_hint(
@@ -162,6 +165,7 @@ def _guess(position: Position, unseen: Sequence[Card], limits: Limits, progress:
         result.verdict,
         _first(line),
         (),
+        why=result.why,
         winnable_share=result.winnable_share,
         placements=result.placements,
         result=result,

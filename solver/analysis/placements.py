@@ -14,7 +14,7 @@ from solver.game.deck import check_shape, unseen_cards
 from solver.game.limits import Limits, Progress
 from solver.game.moves import Line
 from solver.game.position import Position
-from solver.game.result import VERDICTS, Placements, Result
+from solver.game.result import UNWINNABLE, VERDICTS, Placements, Result
 
 MOST_PLACEMENTS = 120  # as many as five different cards have
 SAMPLE = 100
@@ -74,7 +74,10 @@ def survey(
     counts = Counter(result.verdict for result in results)
     placements = Placements(possible, len(tables), *(counts[verdict] for verdict in VERDICTS))
     limit = next((result.limit for result in results if result.limit), None)
-    return Result(position, placements.verdict, limit=limit, placements=placements), results
+    why = "It is lost wherever the unknown cards lie." if placements.verdict == UNWINNABLE else None
+    return Result(
+        position, placements.verdict, limit=limit, why=why, placements=placements
+    ), results
 
 
 def likeliest_line(results: Sequence[Result]) -> Line:

@@ -24,6 +24,8 @@ class Review:
     winning_moves: Line | None
     """A win from the position after `winnable_after` moves."""
     lost_after: int | None = None
+    why: str | None = None
+    """Why the position after `lost_after` moves is lost."""
     start: Position | None = unprinted()
     played: Line = unprinted(())
 
@@ -34,19 +36,21 @@ def review_line(
     """All positions before a winnable one are winnable, so bisection finds the boundary. It steps
     round positions that stay unknown, and gives up after a few of them."""
     positions = list(along(start, moves))
-    won, lost, win = -1, len(positions), None
+    won, lost, win, why = -1, len(positions), None, None
     unknown: set[int] = set()
     while (index := _next_probe(won, lost, unknown, len(moves))) is not None:
         result = decide(positions[index], limits)
         if result.verdict == WINNABLE:
             won, win = index, result.moves
         elif result.verdict == UNWINNABLE:
-            lost = index
+            lost, why = index, result.why
         else:
             unknown.add(index)
         progress("positions settled", len(positions) - (lost - won - 1), len(positions))
     lost_after = lost if lost < len(positions) else None
-    found = Review("unknown", None, None, won if won >= 0 else None, win, lost_after, start, moves)
+    found = Review(
+        "unknown", None, None, won if won >= 0 else None, win, lost_after, why, start, moves
+    )
     if won == len(moves):
         return replace(found, outcome="still-winnable")
     if lost == 0:

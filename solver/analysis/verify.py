@@ -1,10 +1,55 @@
-"""A second opinion on a result."""
+"""A second opinion on a result. The engine may supply the evidence, but the checker judges it."""
 
-from solver.checker.verify import Verification, check
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from solver.analysis.decide import decide
+from solver.checker.verify import BYTES_PER_CLAUSE, Verification, check_loss, check_win
 from solver.game.deck import checked
 from solver.game.limits import Limits, Progress, unwatched
-from solver.game.result import Result
+from solver.game.position import Position
+from solver.game.result import UNDECIDED, WINNABLE, Result
+
+
+class NoCertificateError(Exception):
+    """The proof could not be written down within the limits."""
+
+    def __init__(self, limit: str) -> None:
+        self.limit = limit
 
 
 def check_result(result: Result, limits: Limits, progress: Progress = unwatched) -> Verification:
-    return check(checked(result.position), result.verdict, result.moves, limits, progress)
+    position = checked(result.position)
+    if result.verdict == UNDECIDED:
+        return Verification("unconfirmed", "the verdict is unknown, so there is nothing to check")
+    if result.verdict == WINNABLE:
+        return check_win(position, result.moves)
+    again = decide(position, limits, shorten=None, progress=progress)
+    if again.verdict == WINNABLE:
+        return Verification("refuted", "the position can be won")
+    try:
+        if again.limit:
+            raise NoCertificateError(again.limit)
+        return check_loss(position, certificate_of(position, limits, progress), limits, progress)
+    except NoCertificateError as error:
+        return Verification("unconfirmed", "the engine gave no certificate", limit=error.limit)
+
+
+def certificate_of(
+    position: Position, limits: Limits, progress: Progress = unwatched
+) -> Iterable[list[Any]]:
+    """The clauses for a position that is known to be lost. This proves it once more."""
+    from solver.engine.proof.prover import write_down
+    from solver.engine.runtime.status import PAUSED
+
+    deadline = time.perf_counter() + limits.seconds
+    for clauses, nodes, status in write_down(position, limits.memory // 2):
+        if status != PAUSED:
+            return clauses
+        if nodes >= limits.nodes or time.perf_counter() > deadline:
+            raise NoCertificateError("max-nodes" if nodes >= limits.nodes else "timeout")
+        if len(clauses) * BYTES_PER_CLAUSE > limits.memory:
+            break
+        progress("positions noted", nodes, None)
+    raise NoCertificateError("memory")

@@ -7,18 +7,19 @@ from pathlib import Path
 from solver.analysis.decide import decide
 from solver.analysis.placements import survey, with_forced_cards
 from solver.analysis.review import Review, review_line
-from solver.analysis.verify import check_result
+from solver.analysis.verify import NoCertificateError, certificate_of, check_result
 from solver.api.sources import Moves, Source, resolved, title_of
-from solver.checker.verify import Verification
+from solver.checker.verify import Verification, check_loss
 from solver.formats.files import FileName, first_bytes, name_of, opened
 from solver.formats.json.batch_file import Reader, begins_batch
+from solver.formats.json.proof_file import reading_proof, write_proof
 from solver.formats.load import load_file
 from solver.formats.loaded import Loaded, Settings
 from solver.formats.outputs import check_output, write_text
 from solver.game.errors import InputError
-from solver.game.limits import Progress, extra_seconds, limits_from, positive, unwatched
+from solver.game.limits import Limits, Progress, extra_seconds, limits_from, positive, unwatched
 from solver.game.position import Position
-from solver.game.result import WINNABLE, Interrupted, Result
+from solver.game.result import UNWINNABLE, WINNABLE, Interrupted, Result
 from solver.rates.batch import Deals
 from solver.rates.recheck import verify_batch
 from solver.viewer.page import page
@@ -52,6 +53,7 @@ def solve(
     optimal: bool = False,
     view: FileName | bool | None = None,
     title: str | None = None,
+    proof: FileName | None = None,
     progress: Progress = unwatched,
 ) -> Result:
     """Find a winning line or prove that there is none, or else say `unknown`.
@@ -59,15 +61,19 @@ def solve(
     `timeout` is in seconds: 60 unless `max_nodes` is given. `memory` is in bytes, or text such
     as "2G". `jobs` is the number of cores. `shorten` spends that many more seconds on a shorter
     line, and `optimal` spends the limits once more on proving one shortest. `view` names a page to
-    write, with this `title`. Unknown cards are placed in every way, or in a sample of the ways.
+    write, with this `title`. `proof` names a file for the certificate of a loss, which spends the
+    limits once more. Unknown cards are placed in every way, or in a sample of the ways.
     """
     limits, jobs = limits_from(timeout, max_nodes, memory), positive(jobs, "jobs")
     seconds, (position, unseen) = extra_seconds(shorten), with_forced_cards(position)
-    if unseen and view:
-        raise InputError("a table with unknown cards has no one line to view")
+    if unseen and (view or proof):
+        raise InputError("a table with unknown cards has no one line to view, and no one proof")
     if unseen:
         return survey(position, unseen, limits, progress)[0]
     path = _page_path(None if view is True else view, _DEFAULT_PAGE) if view else None
+    proof_path = None if proof is None else check_output(proof, "certificate")
+    if path and proof_path and path.resolve() == proof_path.resolve():
+        raise InputError("the page and the certificate need a name each")
 
     def shown(result: Result) -> Result:
         if path:
@@ -75,10 +81,13 @@ def solve(
         return result
 
     try:
-        return shown(decide(position, limits, jobs, seconds, optimal, progress))
+        result = shown(decide(position, limits, jobs, seconds, optimal, progress))
     except Interrupted as interrupt:
         shown(interrupt.result)
         raise
+    if proof_path:
+        _write_proof(proof_path, result, limits, progress)
+    return result
 
 
 def verify(
@@ -86,6 +95,7 @@ def verify(
     timeout: float | None = None,
     *,
     moves: Moves | None = None,
+    proof: FileName | None = None,
     deals: Deals | None = None,
     max_nodes: int | None = None,
     memory: int | str | None = None,
@@ -96,13 +106,13 @@ def verify(
 ) -> Verification:
     """Check a result, its file, or every deal of a batch file, without trusting the engine.
 
-    With `moves` it checks that they win a position. A batch of your own positions needs those
-    `deals` again.
+    With `moves` it checks that they win a position. A loss is checked by its certificate: the file
+    `proof`, or else one that the engine makes. A batch of your own positions needs those `deals`.
     """
     limits, flags = limits_from(timeout, max_nodes, memory), Settings(suits, removal, dealing)
     if isinstance(result, str | os.PathLike) and begins_batch(first_bytes(result)):
-        if moves is not None or flags != Settings():
-            raise InputError("a batch file brings its own rules and moves")
+        if moves is not None or proof is not None or flags != Settings():
+            raise InputError("a batch file brings its own rules and moves, and takes no --proof")
         with opened(result) as stream:
             return verify_batch(Reader(stream, name_of(result)), deals, limits, progress)
     loaded = resolved(result, moves, flags)
@@ -111,7 +121,14 @@ def verify(
             f"{_name(result)} has no verdict and no moves: make one with `solve --json`"
         )
     claim = Result(loaded.start or loaded.position, loaded.verdict or WINNABLE, loaded.moves)
-    return check_result(claim, limits, progress)
+    if proof is None:
+        return check_result(claim, limits, progress)
+    if claim.verdict != UNWINNABLE:
+        raise InputError(f"a certificate proves a loss, but {_name(result)} claims none")
+    with reading_proof(proof) as (position, clauses):
+        if position != claim.position:
+            return Verification("unconfirmed", "the certificate is of another position or rules")
+        return check_loss(claim.position, clauses, limits, progress)
 
 
 def review(
@@ -167,7 +184,18 @@ def _page_path(chosen: FileName | None, default: FileName) -> Path:
     return check_output(chosen or default, "page", chosen=bool(chosen))
 
 
+def _write_proof(path: Path, result: Result, limits: Limits, progress: Progress) -> None:
+    if result.verdict != UNWINNABLE:
+        _log.warning(f"{path} was not written: only a loss has a certificate.")
+        return
+    try:
+        write_proof(path, result.position, certificate_of(result.position, limits, progress))
+        _log.info(f"Wrote {path}")
+    except NoCertificateError as error:
+        _log.warning(f"{path} was not written: the certificate needs a larger --{error.limit}.")
+
+
 def _write_page(path: Path, loaded: Loaded, title: str | None) -> None:
     start, heading = loaded.start or loaded.position, str(title or title_of(loaded))
-    write_text(path, page(start, loaded.moves, loaded.verdict, heading))
+    write_text(path, page(start, loaded.moves, loaded.verdict, heading, loaded.why, loaded.covered))
     _log.info(f"Wrote {path}")

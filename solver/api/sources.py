@@ -33,6 +33,8 @@ def resolved(source: Source, moves: Moves | None, flags: Settings) -> Loaded:
         verdict = source.verdict if isinstance(source, Result) else None
         loaded = Loaded(start, (), start, tuple(source.moves), verdict=verdict)
         loaded = replace(loaded, seed=source.seed, numbering=source.numbering)
+        if isinstance(source, Result):
+            loaded = replace(loaded, why=source.why, covered=source.covered or ())
     elif isinstance(source, Loaded):
         loaded = replace(source, position=checked(source.position))
     else:

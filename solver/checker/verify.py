@@ -1,23 +1,23 @@
-"""Replaying a win, and exhausting a loss, with the plain rules alone."""
+"""Replaying a win, and checking the certificate of a loss, with the plain rules alone."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from solver.checker.certificate import Certificate, FlawError
 from solver.game.answers import optional
-from solver.game.errors import IllegalMoveError
+from solver.game.errors import IllegalMoveError, plural
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
-from solver.game.position import Position, cards_of, lay_out
-from solver.game.result import UNDECIDED, UNWINNABLE, Verdict
-from solver.game.table import Table
+from solver.game.position import Position, cards_of
 
-_BYTES_PER_POSITION = 450  # a key, and its share of the set as that doubles
+BYTES_PER_CLAUSE = 1600
 
 
 @dataclass(frozen=True)
 class Verification:
-    """Whether the plain rules bear a result out."""
+    """Whether the checker bears a result out."""
 
     outcome: Literal["confirmed", "refuted", "unconfirmed"]
     reason: str
@@ -29,17 +29,7 @@ class Verification:
     unconfirmed: tuple[int, ...] | None = optional()
 
 
-def check(
-    position: Position,
-    verdict: Verdict,
-    moves: Line,
-    limits: Limits,
-    progress: Progress = unwatched,
-) -> Verification:
-    if verdict == UNDECIDED:
-        return Verification("unconfirmed", "the verdict is unknown, so there is nothing to check")
-    if verdict == UNWINNABLE:
-        return _exhaust(position, limits, progress)
+def check_win(position: Position, moves: Line) -> Verification:
     try:
         end = position.play(*moves)
     except IllegalMoveError as error:
@@ -52,42 +42,36 @@ def check(
     return Verification("confirmed", f"all {len(moves)} moves are legal, and they win")
 
 
-def _exhaust(position: Position, limits: Limits, progress: Progress) -> Verification:
-    """Visit every reachable position, with no pruning and with whole positions as keys."""
-    deadline = time.perf_counter() + limits.seconds
-    seen = {_key(lay_out(position))}
-    waiting = list(seen)
-    while waiting:
-        spent = {
-            "timeout": time.perf_counter() > deadline,
-            "max-nodes": len(seen) - len(waiting) >= limits.nodes,
-            "memory": len(seen) * _BYTES_PER_POSITION > limits.memory,
-        }
-        for limit in filter(spent.__getitem__, spent):
-            reason = f"no win in {len(seen):,} positions, but the plain rules could not visit all"
-            return Verification("unconfirmed", reason, limit=limit)
-        table = _table(waiting.pop(), position)
-        if table.won:
-            return Verification("refuted", "the position can be won")
-        for move in table.legal_moves():
-            child = table.copy()
-            child.play(move)
-            if (key := _key(child)) not in seen:
-                seen.add(key)
-                waiting.append(key)
-        progress("positions", len(seen), None)
-    return Verification("confirmed", f"none of the {len(seen):,} reachable positions is won")
+def check_loss(
+    position: Position, clauses: Iterable[object], limits: Limits, progress: Progress = unwatched
+) -> Verification:
+    """A certificate with a flaw leaves the loss unconfirmed: it does not show a win."""
+    deadline, certificate, size = time.perf_counter() + limits.seconds, Certificate(position), 0
+    try:
+        for size, clause in enumerate(clauses, 1):
+            certificate.add(clause)
+            if limit := _limit_hit(limits, deadline, size):
+                return _too_large(limit)
+        outlines = sum(map(len, certificate.outlines.values()))
+        for done, _ in enumerate(certificate.checks(), 1):
+            progress("clauses", done, outlines + len(certificate.positions))
+            if limit := _limit_hit(limits, deadline, size):
+                return _too_large(limit)
+    except FlawError as flaw:
+        return Verification("unconfirmed", f"the certificate is no proof: {flaw}")
+    parts = f"{plural(len(certificate.positions), 'position')} and {plural(outlines, 'outline')}"
+    return Verification("confirmed", f"no move leaves the certificate's {parts}, and none is won")
 
 
-def _key(table: Table) -> str:
-    """Column order matters only while there is stock."""
-    pairs = zip(table.hidden, table.columns, strict=True)
-    columns = [chr(hidden) + "".join(column) for hidden, column in pairs]
-    return "~".join([str(len(table.stock)), *(columns if table.stock else sorted(columns))])
+def _limit_hit(limits: Limits, deadline: float, clauses: int) -> str | None:
+    if clauses > limits.nodes:
+        return "max-nodes"
+    if clauses * BYTES_PER_CLAUSE > limits.memory:
+        return "memory"
+    return "timeout" if time.perf_counter() > deadline else None
 
 
-def _table(key: str, start: Position) -> Table:
-    left, *columns = key.split("~")
-    cards = ([text[i : i + 2] for i in range(1, len(text), 2)] for text in columns)
-    stock = start.stock[len(start.stock) - int(left) :]
-    return Table(cards, (ord(text[0]) for text in columns), stock, start.rules)
+def _too_large(limit: str) -> Verification:
+    return Verification(
+        "unconfirmed", "the certificate could not be checked to its end", limit=limit
+    )

@@ -31,6 +31,8 @@ def command(
         say_json(found)
         return
     say(_finding(found, list(move_texts(found.start, found.played, card_name))))
+    if found.why:
+        say(found.why)
     if found.winning_moves and (after := found.winnable_after) is not None:
         say(
             "\nThis wins:"

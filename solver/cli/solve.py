@@ -1,6 +1,7 @@
 """`cobweb solve`."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
@@ -32,6 +33,9 @@ _UNNAMED = "\0"  # --view with no name; no file can be called this
     flag_value=_UNNAMED,
     help="Also write the line as a page. Default name: cobweb.html.",
 )
+@click.option(
+    "--proof", type=options.PATH, metavar="F", help="Also write the certificate of a loss."
+)
 @options.as_json
 def command(
     source: Loaded,
@@ -40,6 +44,7 @@ def command(
     shorten: float,
     optimal: bool,
     view: str | None,
+    proof: Path | None,
     as_json: bool,
 ) -> int:
     """Find a winning line, or prove that there is none.
@@ -58,6 +63,7 @@ def command(
                 optimal=optimal,
                 view=view == _UNNAMED or view,
                 title=title_of(source),
+                proof=proof,
                 progress=progress,
             )
     except Interrupted as interrupt:

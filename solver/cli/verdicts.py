@@ -21,8 +21,8 @@ def verdict_text(result: Result, limits: LimitOptions) -> str:
         )
     spent = f"{result.method}, {result.seconds:.3f} s" if result.nodes else f"{result.method} line"
     if result.verdict == UNWINNABLE:
-        kind = " of a relaxed game that allows more" if result.method == "relaxation" else ""
-        return f"unwinnable: exhausted {plural(result.exhausted or 0, 'position')}{kind} ({spent})"
+        size = plural(result.exhausted or 0, "position")
+        return f"unwinnable: exhausted {size} ({spent})\n{result.why}"
     return f"{length_text(len(result.moves), result.lower_bound)} ({spent})"
 
 

@@ -20,6 +20,9 @@ _STATUS = {"confirmed": 0, "refuted": REFUTED, "unconfirmed": UNCONFIRMED}
 @click.option(
     "--deals", type=options.PATH, metavar="F", help="The positions of a batch of your own."
 )
+@click.option(
+    "--proof", type=options.PATH, metavar="F", help="Check this certificate, with no search."
+)
 @options.limits
 @options.as_json
 def command(
@@ -27,6 +30,7 @@ def command(
     moves: str | None,
     rules: RuleOptions,
     deals: Path | None,
+    proof: Path | None,
     limits: LimitOptions,
     as_json: bool,
 ) -> int:
@@ -37,7 +41,7 @@ def command(
     """
     with progress_bar() as progress:
         found = solver.verify(
-            source, moves=moves, deals=deals, **rules, **limits, progress=progress
+            source, moves=moves, proof=proof, deals=deals, **rules, **limits, progress=progress
         )
     if as_json:
         say_json(found)

@@ -8,6 +8,8 @@ from itertools import count
 from typing import NamedTuple
 
 from solver.engine.board.packing import Packed
+from solver.engine.proof.hidden_wins import seek_hidden_win
+from solver.engine.proof.known import Known
 from solver.engine.proof.prover import seek_proof
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.slices import SLICE, Allowance, Finding
@@ -15,6 +17,9 @@ from solver.engine.win.restarts import seek_win
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
 from solver.game.position import Position
 
+_WIN, _HIDDEN_WIN, _PROOF = range(3)
+_HEAD_START = 1000  # nodes
+_RESISTANT = 200_000  # nodes
 _GRACE = 4  # once the proof is out of memory, wins are sought for this many times as long again
 
 
@@ -61,40 +66,63 @@ def search(
 
 def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     """Every worker makes its own attempts at a win. The first one also seeks the proof."""
-    budget = race.limits.nodes // race.jobs
-    memory = Memory(_memory_of(race, worker))
-    allowance = Allowance()
-    wins = seek_win(race.packed, count(worker, race.jobs), memory.share(), allowance)
-    proof = seek_proof(race.packed, memory.share(), allowance) if worker == 0 else None
-    nodes = 0
-    patience = math.inf
+    budget, memory = race.limits.nodes // race.jobs, Memory(_memory_of(race, worker))
+    allowance, known = Allowance(), Known(memory)
+    methods = {
+        _WIN: seek_win(race.packed, count(worker, race.jobs), memory.share(), allowance),
+        _HIDDEN_WIN: seek_hidden_win(
+            race.packed, count(worker, race.jobs), known, memory.share(), allowance
+        ),
+    }
+    if worker == 0:
+        methods[_PROOF] = seek_proof(race.packed, known, memory.share(), allowance)
+    owed = [float(_HEAD_START), 0.0, 0.0]  # nodes; the method that is owed most runs next
+    nodes, patience = 0, math.inf
     try:
         while nodes <= race.finish:
             if limit := _limit_hit(race, nodes, budget, patience):
                 if limit == "memory":
                     race.finish = min(race.finish, nodes)
                 return Conclusion(None, limit, nodes)
-            method = proof if proof and allowance.owed_to_proof > 0 else wins
+            shares = _shares(race, worker, allowance, nodes)
+            turn = max((m for m in methods if shares[m]), key=owed.__getitem__, default=_WIN)
             allowance.nodes = min(SLICE, budget - nodes)
             try:
-                spent = next(method)
+                spent = next(methods[turn])
             except StopIteration as stop:
                 if stop.value is not None:
                     # Under a node limit the worker that needed fewest wins, so that runs repeat.
                     race.finish = min(race.finish, nodes) if race.limits.timeout is None else -1
                     return Conclusion(stop.value, None, nodes)
-                patience, proof = (_GRACE * nodes if method is proof else 0), None
+                patience = min(patience, {_WIN: 0, _PROOF: _GRACE * nodes}.get(turn, math.inf))
+                del methods[turn]
                 continue
             nodes += spent
-            share = min(allowance.proof_share * race.jobs, 1)
-            allowance.owed_to_proof += round(spent * (share - (method is proof)))
+            total = sum(shares[method] for method in methods) or 1
+            for method in methods:
+                owed[method] += spent * (shares[method] / total - (method == turn))
+            owed[_PROOF], allowance.for_proof = owed[_PROOF] + 2 * allowance.for_proof, 0
             race.spent[worker] = nodes
             progress("positions", sum(race.spent), None)
         return Conclusion(None, None, nodes)
     finally:
-        wins.close()
-        if proof:
-            proof.close()
+        for running in methods.values():
+            running.close()
+        memory.release()
+
+
+def _shares(
+    race: _Race, worker: int, allowance: Allowance, nodes: int
+) -> tuple[float, float, float]:
+    """The parts of the nodes for each method. Most deals are won soon, and need only the first."""
+    has_stock = race.packed.deals_left > 0
+    if not (has_stock or allowance.has_hope or worker):
+        return 1, 0, 3 * race.jobs**2  # the relaxed game settles most losses
+    if nodes < _RESISTANT:
+        return 9, 0, race.jobs
+    if not has_stock:
+        return 1, 7, 2 * race.jobs
+    return (3, 9, 8 * race.jobs**2) if allowance.has_hope else (1, 2, 5 * race.jobs**2)
 
 
 def _memory_of(race: _Race, worker: int) -> int:

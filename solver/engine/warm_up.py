@@ -9,6 +9,8 @@ from solver.engine.board.packing import TINY, Packed, widened
 from solver.engine.board.terms import Weights
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.proof.known import Known
+from solver.engine.proof.screened import ScreenedAttempt
 from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.memory import Memory
 from solver.engine.shorten.tidy import tidied
@@ -25,13 +27,13 @@ def warm_up() -> None:
 
 def _call_every_kernel() -> None:
     memory, packed = Memory(2 * LEAST_MEMORY), Packed(TINY)
-    oracle = Oracle(4, memory)
-    space, row = packed.open(Weights(), memory)
-    oracle.ask(widened(space, memory), row, 1, False)
+    oracle = Oracle(Known(memory), memory)
+    widened(packed.open(Weights(), memory)[0], memory)
     attempt = Attempt(packed, Weights(), 64, memory, complete=False)
     attempt.advance(1)
     attempt.line()
     copy_keys(np.zeros(1, np.int64), np.zeros(1, np.int64))
     Exhaustion(packed, Weights(), memory, oracle).advance(1)
+    ScreenedAttempt(packed, Weights(), 64, memory.share(), oracle, complete=False).advance(1)
     Fingerprints(memory.share()).grow()
     tidied(TINY, (), 0)

@@ -38,6 +38,8 @@ class Loaded:
     moves: Line = ()
     played: bool = False  # whether `position` is the table after the moves, as in a save
     verdict: Verdict | None = None
+    why: str | None = None
+    covered: tuple[int, ...] = ()
     seed: int | None = None
     numbering: str | None = None
     title: str | None = None

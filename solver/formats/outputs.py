@@ -10,17 +10,19 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from solver.formats.files import LARGEST_FILE, FileName, as_path, decoded
+from solver.formats.json.proof_file import PROOF_MARK
 from solver.formats.load import load_bytes
 from solver.formats.loaded import Settings
 from solver.formats.typed import move_list
 from solver.game.errors import InputError
 
-Kind: TypeAlias = Literal["page", "spreadsheet", "plot"]
+Kind: TypeAlias = Literal["page", "spreadsheet", "plot", "certificate"]
 
 PLOT_MARK = "Cobweb plot"
 _MARKS: dict[Kind, re.Pattern[bytes]] = {
     "page": re.compile(rb'(?s)\A<!doctype html>.*id="peek-label".*<script id="game"'),
     "spreadsheet": re.compile(rb"\Aseed,verdict,nodes,seconds,length,name,"),
+    "certificate": re.compile(rb"\A\x1f\x8b.{8}" + PROOF_MARK, re.S),
     # The first release did not sign its plots, but its PNG files are all 910 by 572 pixels.
     "plot": re.compile(PLOT_MARK.encode() + rb"|\A.{12}IHDR\0\0\x03\x8e\0\0\x02\x3c", re.S),
 }

@@ -13,11 +13,10 @@ from solver.game.cards import (
     shown_as,
     whole_run,
 )
-from solver.game.errors import InputError, plural
+from solver.game.errors import InputError, in_words, plural
 from solver.game.games import GAMES, WIDTHS, WIDTHS_IN_WORDS
 from solver.game.position import Position, cards_of, check_form, has_unknown
 
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MOST_SLIPS = 6  # more wrong cards than this may be a wrong stock instead
 
 Locator = Callable[[Card], str]
@@ -78,7 +77,7 @@ def unseen_cards(position: Position, locate: Locator | None = None) -> list[Card
     if extra or missing.total() != unknown:
         if extra.total() + missing.total() > _MOST_SLIPS:
             _check_stock_fits(position)
-        faults = [f"{_number(counts[c])} {name(c)} ({where(c)})" for c in extra][:3]
+        faults = [f"{in_words(counts[c])} {name(c)} ({where(c)})" for c in extra][:3]
         faults += [_shortage(counts[c], name(c)) for c in missing if not unknown][:3]
         raise InputError("the cards do not make up the deck: " + " and ".join(faults))
     if position.removed is not None and Counter(position.removed) != copies - Counter(runs):
@@ -123,7 +122,7 @@ def _runs_among_unknown(
         candidates = list(Counter(spare).elements())
         if 0 < gone < len(candidates) and len(set(candidates)) > 1:
             raise InputError(
-                f"{_number(gone)} run{'s have' if gone > 1 else ' has'} left the table and the "
+                f"{in_words(gone)} run{'s have' if gone > 1 else ' has'} left the table and the "
                 'unknown cards leave the suits open: name them under "removed"'
             )
         if gone > len(candidates):
@@ -135,12 +134,8 @@ def _runs_among_unknown(
     return left
 
 
-def _number(count: int) -> str:
-    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
-
-
 def _shortage(count: int, name: str) -> str:
-    return f"{'only ' if count else ''}{_number(count)} {name}"
+    return f"{'only ' if count else ''}{in_words(count)} {name}"
 
 
 def _places(position: Position, card: Card) -> str:

@@ -1,5 +1,7 @@
 """The errors that a user can cause, and the wording of values in messages."""
 
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
 
 class InputError(ValueError):
     """A game, seed, option, position or file that makes no sense. The message says why."""
@@ -16,6 +18,10 @@ class IllegalMoveError(ValueError):
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def in_words(count: int) -> str:
+    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
 
 
 def quoted(value: object) -> str:

@@ -1,7 +1,7 @@
 """What a search found."""
 
 from dataclasses import dataclass
-from typing import Final, Generic, Literal, TypeAlias, TypeVar
+from typing import Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from solver.game.answers import optional
 from solver.game.moves import Move
@@ -14,6 +14,14 @@ UNDECIDED: Final = "unknown"
 VERDICTS: tuple[Verdict, ...] = (WINNABLE, UNWINNABLE, UNDECIDED)
 
 _Partial = TypeVar("_Partial")
+
+
+class Facts(NamedTuple):
+    """What a proof shows of every position that can be reached. True means only "perhaps"."""
+
+    covered: tuple[int, ...]  # by column: how many of its first cards are never uncovered
+    empties_a_column: bool
+    finishes_a_run: bool
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,10 @@ class Result:
     """For `unwinnable`, the positions of the proof, those of the relaxed game included."""
     lower_bound: int | None = None
     """For `winnable`, a length that no line can beat. A line of this length is shortest."""
+    why: str | None = None
+    """For `unwinnable`, the reason in a player's words."""
+    covered: tuple[int, ...] | None = optional()
+    """For `unwinnable`, how many of each column's first cards can never be uncovered."""
     seed: int | None = None
     numbering: str | None = None
     placements: Placements | None = optional()

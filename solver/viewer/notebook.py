@@ -38,7 +38,7 @@ def result_html(result: Result) -> str:
         f'<tr><th>{n}</th><td style="text-align:left">{text}</td></tr>' for n, text in texts
     )
     moves = f"<details><summary>{len(result.moves)} moves</summary><table>{rows}</table></details>"
-    verdict = f"<p><b>{escape(result.verdict)}</b></p>"
+    verdict = f"<p><b>{escape(result.verdict)}</b> {escape(result.why or '')}</p>"
     return position_html(result.position) + verdict + (moves if result.moves else "")
 
 

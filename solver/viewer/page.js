@@ -1,6 +1,6 @@
 "use strict";
 
-const { cards, frames, texts, ending } = JSON.parse(document.getElementById("game").textContent);
+const { cards, frames, texts, ending, why, buried } = JSON.parse(document.getElementById("game").textContent);
 const byId = (id) => document.getElementById(id);
 const rankName = (rank) => (rank === "T" ? "10" : rank);
 const table = byId("table");
@@ -219,6 +219,9 @@ document.onkeydown = (event) => {
   event.preventDefault();
   keys[event.key]();
 };
+frames[0].columns.forEach((column, index) =>
+  column.slice(0, buried[index] ?? 0).forEach((number) => faces[number].classList.add("buried")));
+byId("why").textContent = why ? why + (buried.some(Boolean) ? " Those are shaded." : "") : "";
 document.body.classList.toggle("no-line", !texts.length);
 window.onhashchange = () => jump(moveInAddress());
 new ResizeObserver(redrawAtOnce).observe(table);

@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import count, islice
 from string import Template
@@ -23,7 +23,14 @@ _ENDINGS = {
 }
 
 
-def page(position: Position, moves: Line, verdict: Verdict | None, title: str) -> str:
+def page(
+    position: Position,
+    moves: Line,
+    verdict: Verdict | None,
+    title: str,
+    why: str | None,
+    covered: Sequence[int],
+) -> str:
     won, length = position.play(*moves).won, len(moves)
     if won:
         summary, ending = length_text(length, lower_bound(position)), f"Won in {length} moves."
@@ -31,11 +38,14 @@ def page(position: Position, moves: Line, verdict: Verdict | None, title: str) -
         summary, ending = verdict, _ENDINGS[verdict]
     else:
         summary, ending = f"{plural(length, 'move')} played", "End of the moves." * bool(moves)
+    is_lost = verdict == UNWINNABLE and not moves
     game = {
         "cards": list(cards_of(as_shown(position))),
         "frames": list(_frames(position, moves)),
         "texts": list(move_texts(position, moves)),
         "ending": ending,
+        "why": why if is_lost else "",
+        "buried": list(covered) if is_lost else [],
     }
     return Template(_asset("page.html")).substitute(
         title=html.escape(title),

@@ -145,15 +145,6 @@ def splits_run(space: Space, row: Array, move: int) -> bool:
     return count_of(move) < length_of(space.columns[row[source_of(move)]].run)
 
 
-@kernel
-def undoes_break(space: Space, row: Array, move: int) -> bool:
-    """Whether a move may change what the dead-end test says. Asking after others is wasted."""
-    if move == DEAL or target_of(move) == OFF_TABLE:
-        return True
-    column = space.columns[row[source_of(move)]]
-    return bool(column.stuck and column.beneath != EMPTY and not splits_run(space, row, move))
-
-
 @inlined
 def columns_after(space: Space, row: Array, move: int) -> tuple[int, int]:
     """The source and target columns after a move. A removal's target is the empty column."""

@@ -1,165 +1,182 @@
-"""The dead-end test: a depth-first search of the relaxed game, with a cache of its answers.
+"""The dead-end test: a depth-first search of the relaxed game, from one position.
 
-It comes in two strengths. The *exact* one keeps every outline apart. The *merging* one unites all
-outlines that have the same breaks: far fewer to search, but it can fail where the other succeeds.
+Within one question, outlines with the same key are merged, so that a key is searched again only
+when its outline grows.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.board.columns import KING, MAX_WIDTH, Space
-from solver.engine.proof.relaxation import (
-    CARD,
-    MOST_CARDS,
+from solver.engine.board.columns import Space
+from solver.engine.proof.covers import (
+    COVER,
+    COVERS,
+    MOST_WAYS,
+    deal_onto,
+    dealt_cover,
+    draw,
+    prepare_deal,
+    uncover,
+)
+from solver.engine.proof.journal import Journal, is_full, note_cover, note_covered, note_outline
+from solver.engine.proof.known import Known, find, fingerprint, is_within, merge, remember
+from solver.engine.proof.outline import (
     OUTLINE,
-    absorb,
     can_unbreak,
     close,
-    draw_outline,
-    fingerprint,
-    fingerprint_breaks,
-    new_layout,
+    has_hope,
+    trim,
     unbreak,
 )
-from solver.engine.runtime.kernel import Array, Struct, entry, kernel
-from solver.engine.runtime.memory import Memory, OutOfRoomError
+from solver.engine.runtime.bits import prefetch
+from solver.engine.runtime.kernel import Array, Struct, kernel, struct
+from solver.engine.runtime.memory import Memory
 
-_UNSEEN, _HOPEFUL, _DEAD = range(3)
-_ANSWER = np.dtype([("key", "i8"), ("check", "i8")])  # a hopeful outline's check is inverted
-_UNION = np.dtype([*_ANSWER.descr, ("parents", "i8", (KING + 1,)), ("bare", "u1", (16,))])
-_FIRST_SLOTS = 1 << 10
-_BYTES_PER_SLICE = 4 << 20
-_SHARE = 3  # no cache takes more than this part of the memory
+OPEN, HOPEFUL, DEAD = range(3)
+
+_STATE = np.dtype(
+    [
+        ("question", "i8"),
+        ("is_open", "i8"),
+        ("depth", "i8"),
+        ("steps", "i8"),
+        ("enough", "i8"),  # spare columns that count as hope
+    ]
+)
+_DEEPEST = 256  # each step undoes a break or deals
+_NOTE_WORDS = 1 << 19
 
 
 class DeadEnds(NamedTuple):
-    """The test's working memory. The caches are direct-mapped: what they forget is only worked
-    out again."""
+    """The test's working memory."""
 
-    layout: Struct
-    cards: Array
-    outlines: Array  # the path of the depth-first search
-    answers: Array  # of the exact test
-    unions: Array  # of the merging test: for each set of breaks, an outline known to be dead
-
-
-@kernel
-def _remember(dead_ends: DeadEnds, outline: Struct, verdict: int, merges: bool) -> None:
-    if not merges:
-        answer = dead_ends.answers[outline.key & len(dead_ends.answers) - 1]
-        answer.key, answer.check = outline.key, outline.check
-        if verdict == _HOPEFUL:
-            answer.check = ~outline.check
-    elif verdict == _DEAD:
-        union = dead_ends.unions[outline.key & len(dead_ends.unions) - 1]
-        union.key, union.check = outline.key, outline.check
-        for rank in range(KING + 1):
-            union.parents[rank], union.bare[rank] = outline.parents[rank], outline.bare[rank]
+    covers: Array
+    path: Array
+    known: Array
+    counts: Struct
+    state: Struct
+    journal: Journal
 
 
 @kernel
-def _judge(space: Space, dead_ends: DeadEnds, outline: Struct, merges: bool) -> int:
-    """Close an outline, and say what is known of it without searching."""
-    outline.next_column = 0
-    if close(space, dead_ends.layout, outline):
-        return _HOPEFUL
-    if merges:
-        outline.key, outline.check = fingerprint_breaks(space, outline, dead_ends.cards)
-        union = dead_ends.unions[outline.key & len(dead_ends.unions) - 1]
-        if union.key != outline.key or union.check != outline.check:
-            return _UNSEEN
-        if absorb(outline, union):
-            return _DEAD
-        return _HOPEFUL if close(space, dead_ends.layout, outline) else _UNSEEN
-    outline.key, outline.check = fingerprint(space, outline, dead_ends.cards)
-    answer = dead_ends.answers[outline.key & len(dead_ends.answers) - 1]
-    if answer.key != outline.key:
-        return _UNSEEN
-    if answer.check == outline.check:
-        return _DEAD
-    return _HOPEFUL if answer.check == ~outline.check else _UNSEEN
+def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
+    """Say what is known of a new outline without searching, and close it if nothing is."""
+    fingerprint(game.width, dead_ends.covers, outline)
+    prefetch(dead_ends.known, outline.key & len(dead_ends.known) - 2)
+    if not trim(game, outline):
+        return DEAD
+    slot = find(dead_ends.known, outline)
+    if slot >= 0 and is_within(outline, dead_ends.known[slot]):
+        return DEAD
+    # What another question left may come from positions that this one cannot reach.
+    if slot >= 0 and dead_ends.known[slot].question == dead_ends.state.question:
+        merge(outline, dead_ends.known[slot])
+        trim(game, outline)
+    close(game, outline)
+    outline.column, outline.choice, outline.began = 0, 0, dead_ends.state.steps
+    return HOPEFUL if has_hope(game, outline) or outline.spare >= dead_ends.state.enough else OPEN
 
 
-@entry
-def is_dead(
-    space: Space, row: Array, dead_ends: DeadEnds, allowance: int, merges: bool
-) -> tuple[bool, int]:
-    """Whether a row with cards but no stock is proved lost, and how many outlines that took."""
-    layout, cards, outlines = dead_ends.layout, dead_ends.cards, dead_ends.outlines
-    draw_outline(space, row, layout, cards, outlines[0])
-    verdict = _judge(space, dead_ends, outlines[0], merges)
-    if verdict != _UNSEEN:
-        return verdict == _DEAD, 0
-    # Every step undoes a break, so there are no cycles and a finished outline is dead.
-    depth = spent = 0
-    while depth >= 0:
-        outline = outlines[depth]
-        column = outline.next_column
-        outline.next_column += 1
-        if column == space.game.width:
-            _remember(dead_ends, outline, _DEAD, merges)
-            layout.dead[int(merges)] += 1
-            depth -= 1
-        elif can_unbreak(outline, cards, column):
-            if spent >= allowance:
-                return False, spent
-            spent += 1
-            outlines[depth + 1] = outline
-            unbreak(layout, outlines[depth + 1], cards, column)
-            verdict = _judge(space, dead_ends, outlines[depth + 1], merges)
-            if verdict == _HOPEFUL:
-                for ancestor in range(depth + 1):
-                    _remember(dead_ends, outlines[ancestor], _HOPEFUL, merges)
-                return False, spent
-            depth += verdict == _UNSEEN
-    return True, spent
+@kernel
+def _seek_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
+    """Move `column` and `choice` on to a step not yet taken. The deal follows the last column."""
+    covers = dead_ends.covers
+    while outline.column < game.width:
+        if (
+            can_unbreak(outline, outline.column)
+            and outline.choice < covers[outline.cover[outline.column]].count
+        ):
+            return True
+        outline.column, outline.choice = outline.column + 1, 0
+    if outline.deals_left > 0 and outline.choice == 0:
+        outline.ways = prepare_deal(game, covers, outline)
+        for column in range(game.width):
+            note_cover(dead_ends.journal, covers, dealt_cover(outline.deals_left, column))
+    return bool(outline.deals_left > 0 and outline.choice < outline.ways)
+
+
+@kernel
+def _take_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
+    """Turn a copy of an outline into its next child, and judge that."""
+    if outline.column < game.width:
+        unbreak(outline, outline.column)
+        possible = uncover(dead_ends.covers, outline, outline.column, outline.choice)
+    elif outline.ways == MOST_WAYS:
+        return HOPEFUL
+    else:
+        possible = deal_onto(game, dead_ends.covers, outline, outline.choice)
+    return _judge(game, dead_ends, outline) if possible else DEAD
+
+
+@kernel
+def _pose(space: Space, row: Array, dead_ends: DeadEnds) -> int:
+    """Begin to ask whether a row that is not won is lost."""
+    covers, path, _, counts, state, journal = dead_ends
+    counts.questions += 1
+    state.depth, state.question = 0, counts.questions
+    for index in range(draw(space, row, covers, path[0])):
+        if not space.game.width <= index < 16:
+            note_cover(journal, covers, index)
+    note_covered(journal, space.game.width, covers, path[0])
+    return _judge(space.game, dead_ends, path[0])
+
+
+@kernel
+def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
+    """Go on with an open question until `until` steps are taken.
+
+    Every step undoes a break or deals, so there are no cycles and a finished outline is dead.
+    """
+    covers, path, known, counts, state, journal = dead_ends
+    while state.steps < until and not is_full(journal):
+        outline = path[state.depth]
+        if _seek_step(game, dead_ends, outline):
+            state.steps += 1
+            path[state.depth + 1] = outline
+            outline.choice += 1
+            answer = _take_step(game, dead_ends, path[state.depth + 1])
+            if answer == HOPEFUL:
+                return HOPEFUL
+            state.depth += answer == OPEN
+        else:
+            remember(known, outline, state.question, state.steps - outline.began)
+            note_outline(journal, game.width, covers, outline)
+            counts.dead += 1
+            state.depth -= 1
+            if state.depth < 0:
+                return DEAD
+    return OPEN
+
+
+@kernel
+def ask(space: Space, row: Array, dead_ends: DeadEnds, steps: int) -> int:
+    """Whether a row that is not won is lost. After OPEN, asking again about it goes on."""
+    state = dead_ends.state
+    answer = OPEN if state.is_open else _pose(space, row, dead_ends)
+    if answer == OPEN:
+        answer = _ponder(space.game, dead_ends, state.steps + steps)
+    state.is_open = answer == OPEN
+    return answer
 
 
 class Oracle:
-    """The dead-end test with caches that outlive each question."""
+    """One search's dead-end test. A smaller number of spare columns that is `enough` for hope
+    makes it quicker and weaker."""
 
-    def __init__(self, suits: int, memory: Memory) -> None:
-        self._memory = memory
-        layout = new_layout(suits)
-        self._dead = layout["dead"]
-        self._growth: Iterator[bool] = iter(())
-        self._dead_ends = DeadEnds(
-            layout,
-            np.empty((MAX_WIDTH, MOST_CARDS), CARD),
-            np.zeros(MOST_CARDS + 1, OUTLINE),  # nothing ever clears the rank above the king
-            memory.zeros(f"answers {_FIRST_SLOTS}", _FIRST_SLOTS, _ANSWER),
-            memory.zeros("unions 16", 16, _UNION),
+    def __init__(
+        self, known: Known, memory: Memory, enough: int = 99, keeps_notes: bool = False
+    ) -> None:
+        self.known, self._state = known, struct(_STATE)
+        self._state["enough"] = enough
+        self._arrays = (
+            memory.empty("covers", COVERS, COVER),
+            memory.empty("outlines", _DEEPEST, OUTLINE),
         )
+        self.journal = Journal(known.facts, np.empty(_NOTE_WORDS * keeps_notes, np.int64))
 
     @property
     def dead_ends(self) -> DeadEnds:
-        """The arrays, with caches that grow with the work done."""
-        if not next(self._growth, False):
-            self._growth = self._grow()
-            next(self._growth, False)
-        return self._dead_ends
-
-    def ask(self, space: Space, row: Array, allowance: int, merges: bool) -> tuple[bool, int]:
-        """As `is_dead`. Asking again after the allowance ran out goes on from the answers kept."""
-        return is_dead(space, row, self.dead_ends, allowance, merges)
-
-    def _grow(self) -> Iterator[bool]:
-        """A cache stays in use while it is copied in slices, and loses what it learns meanwhile."""
-        for name, entries in zip(("answers", "unions"), self._dead.tolist(), strict=True):
-            old = getattr(self._dead_ends, name)
-            size = max(2 * len(old), 4 * _FIRST_SLOTS)
-            if 2 * entries <= len(old) or size * old.itemsize > self._memory.limit // _SHARE:
-                continue
-            with suppress(OutOfRoomError):
-                new = self._memory.empty(f"{name} {size}", size, old.dtype)
-                words, copies = old.view("i8"), new.view("i8").reshape(size // len(old), -1)
-                step = _BYTES_PER_SLICE // old.itemsize * old.itemsize // 8
-                for start in range(0, len(words), step):
-                    if start:
-                        yield True
-                    copies[:, start : start + step] = words[start : start + step]
-                self._dead_ends = self._dead_ends._replace(**{name: new})
-                self._memory.drop(f"{name} {len(old)}")
+        return DeadEnds(
+            *self._arrays, self.known.table, self.known.counts, self._state, self.journal
+        )

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.board.columns import Space
+from solver.engine.board.columns import EMPTY, KING, NO_CARD, Space, length_of
 from solver.engine.board.keys import key_change, key_of
 from solver.engine.board.moves import (
     DEAL,
@@ -21,9 +21,9 @@ from solver.engine.board.moves import (
     play,
     source_of,
     target_of,
-    undoes_break,
 )
-from solver.engine.proof.dead_ends import DeadEnds, is_dead
+from solver.engine.proof.dead_ends import DEAD, OPEN, DeadEnds, ask
+from solver.engine.proof.journal import HELD_NOTE, POSITION_NOTE, is_full, note_row
 from solver.engine.runtime.bits import prefetch
 from solver.engine.runtime.fingerprints import home_of, insert, is_free, slot_of
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
@@ -34,6 +34,8 @@ STATE = np.dtype(
     [
         ("counts", "i8"),  # whether to go on past a win
         ("prunes", "i8"),  # whether the dead-end test is on
+        ("asking", "i8"),  # whether the position in hand awaits its answer
+        ("cards", "i8"),  # at the start
         ("capacity", "i8"),
         ("positions", "i8"),
         ("nodes", "i8"),
@@ -121,18 +123,45 @@ def _retreat(walk: Walk) -> bool:
     return False
 
 
+@kernel
+def _survey(space: Space, walk: Walk, facts: Struct) -> int:
+    """Note the facts of the position in hand, and return a number that changes with its breaks."""
+    row, breaks, cards = walk.rows[HERE], 0, 0
+    for index in range(space.game.width):
+        column = space.columns[row[index]]
+        breaks, cards = breaks + column.breaks, cards + column.cards
+        facts.empties |= row[index] == EMPTY
+        facts.finishes |= length_of(column.run) == KING
+        for number in range(1, row[DEALS_LEFT] + 1):
+            cards += space.game.stock[number, index] != NO_CARD
+    walk.state.cards = max(walk.state.cards, cards)
+    facts.finishes |= cards < walk.state.cards
+    return int(breaks + 128 * row[DEALS_LEFT])
+
+
 @entry
 def exhaust(space: Space, walk: Walk, dead_ends: DeadEnds, until: int) -> int:
     """Search until `until` nodes are spent. After WON the path is the winning line."""
-    row, state = walk.rows[HERE], walk.state
-    while True:
-        # 1. Stop while another step is sure to fit.
+    row, state, journal = walk.rows[HERE], walk.state, dead_ends.journal
+    while not is_full(journal):
+        # 1. Turn back from a dead end.
+        if state.asking:
+            before = dead_ends.state.steps
+            answer = ask(space, row, dead_ends, until - state.nodes)
+            state.nodes += dead_ends.state.steps - before
+            state.asking = answer == OPEN
+            if state.asking:
+                return PAUSED
+            note_row(journal, HELD_NOTE if answer == DEAD else POSITION_NOTE, row)
+            if answer == DEAD and not _retreat(walk):
+                return EXHAUSTED
+        # 2. Stop while another step is sure to fit.
         if state.positions >= state.capacity or state.depth == len(walk.path):
             return FULL
         if not has_room(space):
             return NEEDS_COLUMNS
-        # 2. Step to an unvisited child, or back if there is none.
-        doubtful = True
+        # 3. Step to an unvisited child, or back if there is none.
+        before = -1
         if state.positions > 0:
             move = _choose(space, walk)
             if move == 0:
@@ -141,18 +170,18 @@ def exhaust(space: Space, walk: Walk, dead_ends: DeadEnds, until: int) -> int:
                 continue
             if state.nodes >= until:
                 return PAUSED
-            doubtful = undoes_break(space, row, move & ~LAST_CHILD)
+            before = _survey(space, walk, journal.facts) if state.prunes else 0
             _advance(space, walk, move)
         key, check = key_of(space, row)
         insert(walk.visited, key, check | 1)
         state.positions += 1
         state.nodes += 1
-        # 3. Stop at a win, and turn back from a dead end.
+        # 4. Stop at a win. Only a change of breaks can change what the dead-end test says.
         if is_won(space, row):
             if not state.counts:
                 return WON
-        elif doubtful and state.prunes and row[DEALS_LEFT] == 0:
-            dead, spent = is_dead(space, row, dead_ends, until - state.nodes, False)
-            state.nodes += spent
-            if dead and not _retreat(walk):
-                return EXHAUSTED
+        elif state.prunes and _survey(space, walk, journal.facts) != before:
+            state.asking = True
+        else:
+            note_row(journal, POSITION_NOTE, row)
+    return PAUSED

@@ -7,6 +7,7 @@ from solver.engine.board.packing import Packed, decode_line, widened
 from solver.engine.board.terms import Weights
 from solver.engine.proof import depth_first
 from solver.engine.proof.dead_ends import Oracle
+from solver.engine.proof.known import Known
 from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.kernel import struct
 from solver.engine.runtime.memory import Memory
@@ -27,10 +28,10 @@ class Exhaustion:
         counts: bool = False,
     ) -> None:
         self._memory = memory
-        self._space, start = packed.open(weights, memory)
+        self.space, start = packed.open(weights, memory)
         self._state = struct(depth_first.STATE)
         self._state["counts"], self._state["prunes"] = counts, oracle is not None
-        self._oracle = oracle or Oracle(packed.position.rules.suits, memory)
+        self._oracle = oracle or Oracle(Known(memory), memory)
         self._visited = Fingerprints(memory)
         self._path = memory.stretched("path", 1024, depth_first.STEP)
         self._rows = np.tile(start, (MAX_DEALS + 3, 1))
@@ -48,7 +49,7 @@ class Exhaustion:
     def advance(self, nodes: int) -> int:
         """Search on, or spend the slice on making room."""
         if self._status == NEEDS_COLUMNS:
-            self._space = widened(self._space, self._memory)
+            self.space = widened(self.space, self._memory)
         elif self._status == FULL and self._state["depth"] == len(self._path):
             longer = len(self._path) * 9 // 8 + 4096
             self._path = self._memory.stretched("path", longer, depth_first.STEP)
@@ -60,7 +61,7 @@ class Exhaustion:
         tables = self._visited.table, self._path, self._rows, self._moves, self._state
         walk = depth_first.Walk(*tables)
         dead_ends = self._oracle.dead_ends
-        self._status = depth_first.exhaust(self._space, walk, dead_ends, self.nodes + nodes)
+        self._status = depth_first.exhaust(self.space, walk, dead_ends, self.nodes + nodes)
         return PAUSED if self._status in (FULL, NEEDS_COLUMNS) else self._status
 
     def line(self) -> tuple[Move, ...]:

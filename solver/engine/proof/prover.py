@@ -1,39 +1,38 @@
 """The method that seeks a proof of loss, and the unpruned count of positions."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from solver.engine.board.packing import Packed
 from solver.engine.board.terms import Weights
+from solver.engine.proof.clauses import Clauses
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.proof.known import Known
 from solver.engine.runtime.memory import Memory, OutOfRoomError
-from solver.engine.runtime.slices import (
-    LATE_PROOF_SHARE,
-    SLICE,
-    Allowance,
-    Finding,
-    Method,
-    run_to_end,
-)
-from solver.engine.runtime.status import EXHAUSTED
+from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method
+from solver.engine.runtime.status import EXHAUSTED, PAUSED
 from solver.engine.score.weights import tuned
 from solver.game.limits import Limits
 from solver.game.position import Position
+from solver.game.result import Facts
 
 
-def seek_proof(packed: Packed, memory: Memory, allowance: Allowance) -> Method:
-    """The relaxed game if it applies, then the complete search. None if memory runs out."""
+def seek_proof(packed: Packed, known: Known, memory: Memory, allowance: Allowance) -> Method:
+    """The complete search, which first asks the relaxed game. None if memory runs out."""
     try:
-        oracle = Oracle(packed.position.rules.suits, memory)
-        if packed.deals_left == 0 and not packed.position.won:
-            for merges in (True, False):
-                if outlines := (yield from _relax(packed, oracle, memory, allowance, merges)):
-                    return Finding("relaxation", exhausted=outlines)
-        allowance.proof_share = LATE_PROOF_SHARE
-        search = Exhaustion(packed, tuned(packed.position.game, "search"), memory, oracle)
-        if (yield from run_to_end(search, allowance)) == EXHAUSTED:
-            return Finding("depth-first", exhausted=search.nodes)
+        search = Exhaustion(
+            packed, tuned(packed.position.game, "search"), memory, Oracle(known, memory)
+        )
+        status = PAUSED
+        while status == PAUSED:
+            before = search.nodes
+            status = search.advance(allowance.nodes)
+            allowance.has_hope = search.positions > 1
+            yield search.nodes - before
+        if status == EXHAUSTED:
+            method = "relaxation" if search.positions == 1 else "depth-first"
+            return Finding(method, None, search.nodes, _facts(packed, known, search))
         return Finding("depth-first", search.line())
     except OutOfRoomError:
         return None
@@ -41,19 +40,37 @@ def seek_proof(packed: Packed, memory: Memory, allowance: Allowance) -> Method:
         memory.release()
 
 
-def _relax(
-    packed: Packed, oracle: Oracle, memory: Memory, allowance: Allowance, merges: bool
-) -> Generator[int, None, int]:
-    """Returns the outlines that proved the position lost, or 0 if the relaxed game has hope."""
-    space, row = packed.open(tuned(packed.position.game, "search"), memory)
-    outlines = 1
-    while True:
-        nodes = allowance.nodes
-        dead, spent = oracle.ask(space, row, nodes, merges)
-        outlines += spent
-        yield spent
-        if dead or spent < nodes:
-            return outlines if dead else 0
+def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:
+    columns, facts = packed.position.columns, known.facts
+    covered = facts["covered"][: len(columns)].tolist()
+    if search.positions > 1:
+        # Without stock this search takes columns that look alike for each other.
+        firsts = [column[:1] for column in columns]
+        rebuilt = packed.deals_left and facts["empties"]
+        covered = [
+            0
+            if rebuilt
+            else min(n for n, other in zip(covered, firsts, strict=True) if other == first)
+            for first in firsts
+        ]
+    return Facts(tuple(covered), bool(facts["empties"]), bool(facts["finishes"]))
+
+
+def write_down(position: Position, memory_limit: int) -> Iterator[tuple[Clauses, int, int]]:
+    """The proof alone, noting all that it rests on. After each slice: the clauses so far, the
+    nodes and the status. Ends if memory does."""
+    memory, clauses = Memory(memory_limit), Clauses(position)
+    try:
+        oracle = Oracle(Known(memory), memory, keeps_notes=True)
+        search = Exhaustion(Packed(position), tuned(position.game, "search"), memory, oracle)
+        while True:
+            status = search.advance(SLICE)
+            clauses.take(oracle.journal, search.space)
+            yield clauses, search.nodes, status
+    except OutOfRoomError:
+        return
+    finally:
+        memory.release()
 
 
 def census(position: Position, limits: Limits) -> Iterator[tuple[int, bool]]:

@@ -9,27 +9,26 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from solver.engine.runtime.status import PAUSED
 from solver.game.moves import Move
+from solver.game.result import Facts
 
 SLICE = 4096  # nodes
-HEAD_START = 2000  # nodes for a win before the proof begins; whole slices are run, so 4,096 pass
-EARLY_PROOF_SHARE = 0.65  # while the relaxed game is searched, which settles most losses
-LATE_PROOF_SHARE = 0.1
 
 
 class Finding(NamedTuple):
-    """A winning line, or else the size of a proof that there is none."""
+    """A winning line, or else the size of a proof that there is none, and what that shows."""
 
     method: str
     line: tuple[Move, ...] | None = None
     exhausted: int | None = None
+    facts: Facts | None = None
 
 
 class Allowance:
     """What the schedule and the methods of one worker tell each other."""
 
     nodes = SLICE  # the most that the next slice may spend
-    owed_to_proof = -HEAD_START  # the proof runs while this is above zero
-    proof_share = EARLY_PROOF_SHARE
+    for_proof = 0  # nodes that the proof is owed beyond its share
+    has_hope = False  # whether the relaxed game has failed to prove the loss by itself
 
 
 Method: TypeAlias = Generator[int, None, Finding | None]

@@ -36,7 +36,7 @@ def seek_win(
         try:
             attempt = Attempt(
                 packed,
-                _varied(packed.position.game, number),
+                varied(packed.position.game, number),
                 size,
                 memory,
                 complete=complete or number % COMPLETE_EVERY == COMPLETE_EVERY - 1,
@@ -54,11 +54,11 @@ def seek_win(
         if status == EXHAUSTED:
             # The deal is all but surely lost, and the same moves would only run out again.
             complete = True
-            allowance.owed_to_proof += 4 * spent + SLICE
+            allowance.for_proof += 4 * spent + SLICE
     return None
 
 
-def _varied(game: str, number: int) -> Weights:
+def varied(game: str, number: int) -> Weights:
     """Hard deals need a search that strays further than suits the easy ones, so most attempts
     start from weights tuned on such deals, and the later ones vary those more."""
     weights = tuned(game, "hard" if number % EASY_EVERY else "search")

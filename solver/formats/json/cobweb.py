@@ -49,12 +49,15 @@ def read(data: dict[str, Any], flags: Settings) -> Loaded:
     verdict = data.get("verdict")
     if verdict is not None and verdict not in VERDICTS:
         raise InputError(f'"verdict" must be one of {", ".join(VERDICTS)}, not {quoted(verdict)}')
+    covered = expect(_given(data, "covered", []), list, '"covered"')
     seed, numbering, title = (data.get(key) for key in ("seed", "numbering", "title"))
     return replace(
         loaded,
         start=loaded.position if "moves" in data else None,
         moves=read_line(_given(data, "moves", [])),
         verdict=verdict,
+        why=expect(_given(data, "why", ""), str, '"why"'),
+        covered=tuple(expect(count, int, '"covered"') for count in covered),
         seed=None if seed is None else expect(seed, int, '"seed"'),
         numbering=None if numbering is None else expect(numbering, str, '"numbering"'),
         title=None if title is None else expect(title, str, '"title"'),

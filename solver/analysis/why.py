@@ -1,0 +1,41 @@
+"""Why a position is lost, in a player's words. Each sentence is a fact that its proof shows."""
+
+from collections.abc import Sequence
+
+from solver.game.cards import face
+from solver.game.errors import in_words, plural
+from solver.game.position import Position, as_shown
+from solver.game.result import Facts
+
+_NAMED = 3  # blocking cards
+
+
+def why_lost(position: Position, facts: Facts) -> str:
+    cards, width = sum(map(len, position.columns)), len(position.columns)
+    if position.stock and position.rules.dealing == "strict" and cards < width:
+        return (
+            f"{in_words(cards).capitalize()} card{'s' * (cards != 1)} cannot fill "
+            f"{in_words(width)} columns, so under strict dealing the stock can never be dealt."
+        )
+    if not position.legal_moves():
+        return "No move is left."
+    never = ["no suit can be finished"] * (not facts.finishes_a_run)
+    never += ["no column can be emptied"] * (not facts.empties_a_column)
+    sentences = [f"Whatever is played, {' and '.join(never)}."] * bool(never)
+    if any(facts.covered):
+        sentences.append(_blocked(as_shown(position), facts.covered))
+    return " ".join(sentences) or "Every order of play gets stuck before the last suit is finished."
+
+
+def _blocked(position: Position, covered: Sequence[int]) -> str:
+    """The cards that hold down most are named."""
+    blocked = sorted((i for i, n in enumerate(covered) if n), key=lambda i: -covered[i])
+    *names, last = (
+        f"the {face(position.columns[i][covered[i]])} in column {i + 1}"
+        for i in sorted(blocked[:_NAMED])
+    )
+    if len(blocked) > _NAMED:
+        names, last = [*names, last], f"cards in {plural(len(blocked) - _NAMED, 'more column')}"
+    subject = f"{', '.join(names)} and {last}" if names else last
+    total = plural(sum(covered), "card")
+    return f"T{subject[1:]} can never move, so {total} can never be uncovered."

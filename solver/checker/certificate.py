@@ -1,0 +1,142 @@
+"""Checking a certificate: positions and outlines that hold the start, hold no win, and that no
+move leaves. Nothing is searched. `docs/proofs.md` has the format."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from solver.checker.outlines import (
+    KING,
+    NO_CARDS,
+    NO_RANK,
+    Break,
+    Cover,
+    Outline,
+    Rank,
+    dealt,
+    finishing_kings,
+    is_closed,
+    movable_cards,
+    outline_of,
+    spare_of,
+    trimmed,
+    unbroken,
+)
+from solver.game.cards import RUN_LENGTH
+from solver.game.errors import quoted
+from solver.game.position import Position, deals_left, lay_out
+from solver.game.table import Table
+
+_DAMAGE = (LookupError, TypeError, ValueError, AttributeError)
+
+
+class FlawError(Exception):
+    """The certificate does not prove the loss."""
+
+
+class Certificate:
+    """Built clause by clause. It is trusted in nothing, not even in being well formed."""
+
+    def __init__(self, start: Position) -> None:
+        self._start = start
+        self._covers: list[Cover | None] = [None]
+        self._ranks: list[Rank] = [NO_RANK]
+        self.outlines: dict[object, list[Outline]] = {}
+        self.positions: dict[str, tuple[str, bool]] = {}  # as written, and whether it is held
+
+    def add(self, clause: Any) -> None:
+        try:
+            self._add(*clause)
+        except _DAMAGE:
+            raise FlawError(f"it has the malformed clause {quoted(clause)}") from None
+
+    def checks(self) -> Iterator[None]:
+        """Yields after each position and outline, so that the caller can keep the clock."""
+        self._require_listed(lay_out(self._start), "the start")
+        try:
+            for text, is_held in self.positions.values():
+                self._check_position(self._table(text), is_held)
+                yield
+            for outline in chain.from_iterable(self.outlines.values()):
+                self._check_outline(outline)
+                yield
+        except _DAMAGE:
+            raise FlawError("one of its clauses names a card that is not there") from None
+
+    def _check_position(self, table: Table, is_held: bool) -> None:
+        if is_held:
+            return self._require_held(outline_of(table), "a position that it hands to the outlines")
+        if table.won:
+            raise FlawError("one of its positions is won")
+        for move in table.legal_moves():
+            child = table.copy()
+            child.play(move)
+            self._require_listed(child, "the position after a move")
+
+    def _check_outline(self, outline: Outline) -> None:
+        rules, width = self._start.rules, len(outline.breaks)
+        spare, kings = spare_of(outline), finishing_kings(outline)
+        if kings if outline.deals_left else not any(outline.breaks) and spare >= 2:
+            raise FlawError("one of its outlines may hold a win")
+        movable, grounds = movable_cards(outline, spare), spare > 0 and outline.deals_left > 0
+        if not is_closed(outline, movable, grounds):
+            raise FlawError("a move of a loose card leaves one of its outlines")
+        if rules.removal != "own-column":
+            movable[KING] |= kings
+        for column, last in enumerate(outline.breaks):
+            if last and last.card in movable[last.rank]:
+                for after in unbroken(outline, column, last, grounds):
+                    self._require_held(after, "what follows when a break is undone")
+        if outline.deals_left:
+            first = (deals_left(self._start) - outline.deals_left) * width
+            cards = self._start.stock[first : first + width]
+            for after in dealt(outline, cards, spare > 0 and rules.dealing == "relaxed"):
+                self._require_held(after, "what follows a deal")
+
+    def _require_listed(self, table: Table, what: str) -> None:
+        if _identity(table) not in self.positions:
+            raise FlawError(f"it does not list {what}")
+
+    def _require_held(self, outline: Outline, what: str) -> None:
+        if (real := trimmed(outline)) is None:
+            return
+        if not any(listed.holds(real) for listed in self.outlines.get(real.key, ())):
+            raise FlawError(f"none of its outlines holds {what}")
+
+    def _add(self, kind: str, *parts: Any) -> None:
+        match kind, parts:
+            case "cover", (beneath, deal, piles):
+                listed = frozenset(tuple(map(tuple, pile)) for pile in piles)
+                self._covers.append(Cover(listed, deal, self._covers[beneath]))
+            case "rank", (cards, loose, bare, grounded, pairs):
+                marks = frozenset(loose), frozenset(bare), frozenset(grounded)
+                self._ranks.append(
+                    Rank(tuple(map(tuple, cards)), *marks, frozenset(map(tuple, pairs)))
+                )
+            case "outline", (deals, breaks, ranks, needs) if len(ranks) == RUN_LENGTH:
+                outline = Outline(
+                    deals,
+                    tuple([b and Break(b[0], b[1], self._covers[b[2]]) for b in breaks]),
+                    (NO_RANK, *map(self._ranks.__getitem__, ranks), NO_RANK),
+                    (NO_CARDS, *[(0, *counts) if counts else NO_CARDS for counts in needs]),
+                )
+                self.outlines.setdefault(outline.key, []).append(outline)
+            case (("position" | "held"), (text,)):
+                self.positions[_identity(self._table(text))] = text, kind == "held"
+            case _:
+                raise ValueError
+
+    def _table(self, text: str) -> Table:
+        """From such as "10/2 KS5D7H/0 ": the stock, then face-down counts and cards."""
+        left, *columns = text.split("/")
+        downs, piles = zip(*(column.split(" ") for column in columns), strict=True)
+        cards = ([pile[i : i + 2] for i in range(0, len(pile), 2)] for pile in piles)
+        stock = self._start.stock[len(self._start.stock) - int(left) :]
+        return Table(cards, map(int, downs), stock, self._start.rules)
+
+
+def _identity(table: Table) -> str:
+    """Column order matters only while there is stock."""
+    pairs = zip(table.hidden, table.columns, strict=True)
+    columns = [f"{hidden} {''.join(column)}" for hidden, column in pairs]
+    return "/".join([str(len(table.stock)), *(columns if table.stock else sorted(columns))])

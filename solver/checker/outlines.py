@@ -1,0 +1,349 @@
+"""The relaxed game in plain sets, section by section as `docs/proofs.md` argues it.
+
+A card is its place among the exposed cards of its rank. Suits are bits: ♠ 1, ♥ 2, ♦ 4, ♣ 8.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise, product
+from typing import NamedTuple, TypeAlias
+
+from solver.game.cards import RANK, SUITS, Card
+from solver.game.table import Table
+
+Cards: TypeAlias = frozenset[int]
+Pile: TypeAlias = tuple[tuple[int, int], ...]  # the rank and the suits of each card, descending
+Counts: TypeAlias = tuple[int, ...]  # by rank
+
+ACE, KING = 1, 13
+_RANKS = range(ACE, KING + 1)
+NO_CARDS: Counts = (0,) * (KING + 1)
+_remembered = lru_cache(maxsize=1 << 16)  # most outlines differ in only a few ranks
+
+
+@dataclass(frozen=True, eq=False)
+class Rank:
+    """The exposed cards of one rank."""
+
+    cards: tuple[tuple[int, int], ...] = ()  # the suits of each, and the column that it came from
+    loose: Cards = frozenset()
+    bare: Cards = frozenset()
+    grounded: Cards = frozenset()
+    pairs: frozenset[tuple[int, int]] = frozenset()  # a card, and a parent that it may lie on
+
+    @cached_property
+    def with_parent(self) -> int:
+        return len({child for child, _ in self.pairs})
+
+    @cached_property
+    def key(self) -> str:
+        return f"{[suits for suits, _ in self.cards]} {sorted(self.loose)}"
+
+    def holds(self, other: "Rank") -> bool:
+        return (
+            other.pairs <= self.pairs
+            and other.bare <= self.bare
+            and other.grounded <= self.grounded
+        )
+
+
+class Cover(NamedTuple):
+    """The piles of which one lies beneath a break. `deal` is 0 unless there are several."""
+
+    piles: frozenset[Pile]
+    deal: int
+    beneath: "Cover | None"  # None is the bare table
+
+
+class Break(NamedTuple):
+    rank: int
+    card: int
+    cover: Cover | None
+
+
+class Outline(NamedTuple):
+    deals_left: int
+    breaks: tuple[Break | None, ...]  # the last one of each column
+    ranks: tuple[Rank, ...]  # from 0 to 14, so that each real rank has neighbours
+    needs: tuple[Counts, ...]  # by deal: the cards that its open covers hold between them
+
+    @property
+    def key(self) -> object:
+        """All but the choices."""
+        return self.deals_left, self.breaks, self.needs, *(rank.key for rank in self.ranks)
+
+    def holds(self, other: "Outline") -> bool:
+        """Given that their keys are equal."""
+        return all(a is b or a.holds(b) for a, b in zip(self.ranks, other.ranks, strict=True))
+
+
+NO_RANK = Rank()
+
+
+# Exposing cards
+
+
+def outline_of(table: Table) -> Outline:
+    """The outline that holds just this position."""
+    width = len(table.columns)
+    deals_left = -(-len(table.stock) // width)
+    outline = Outline(deals_left, (None,) * width, (NO_RANK,) * 15, (NO_CARDS,) * 6)
+    for column, (cards, hidden) in enumerate(zip(table.columns, table.hidden, strict=True)):
+        pile: Pile = ()
+        cover = None
+        for height, card in enumerate(cards):
+            if pile and (height <= hidden or pile[-1][0] != RANK[card] + 1):
+                pile, cover = (), Cover(frozenset([pile]), 0, cover)
+            pile += _pile_of(card)
+        outline = _exposed(outline, column, pile, cover)
+    return outline
+
+
+def _pile_of(card: Card) -> Pile:
+    return ((RANK[card], 1 << SUITS.index(card[1])),)
+
+
+def _exposed(outline: Outline, column: int, pile: Pile, cover: Cover | None) -> Outline:
+    ranks, breaks, parent = list(outline.ranks), list(outline.breaks), None
+    breaks[column] = None
+    for rank, suits in pile:
+        on_break = parent is None and (cover is not None or outline.deals_left > 0)
+        is_last = rank == pile[-1][0]
+        ranks[rank], card = _with_card(ranks[rank], (suits, column), parent, not on_break, is_last)
+        ranks[rank - 1] = _with_new_parent(ranks[rank - 1], card)
+        for index, other in enumerate(breaks):
+            if other and other.rank == rank and other.card >= card:
+                breaks[index] = Break(rank, other.card + 1, other.cover)
+        if on_break:
+            breaks[column] = Break(rank, card, cover)
+        parent = card
+    return Outline(outline.deals_left, tuple(breaks), tuple(ranks), outline.needs)
+
+
+@_remembered
+def _with_card(
+    rank: Rank, name: tuple[int, int], parent: int | None, loose: bool, bare: bool
+) -> tuple[Rank, int]:
+    """The new card takes its place in order, and those after it move up by one."""
+    new = bisect_right(rank.cards, name)
+
+    def moved_up(cards: Cards, with_new: bool) -> Cards:
+        return frozenset([card + (card >= new) for card in cards] + [new] * with_new)
+
+    pairs = {(card + (card >= new), other) for card, other in rank.pairs}
+    return Rank(
+        (*rank.cards[:new], name, *rank.cards[new:]),
+        moved_up(rank.loose, loose),
+        moved_up(rank.bare, bare),
+        moved_up(rank.grounded, False),
+        frozenset(pairs if parent is None else pairs | {(new, parent)}),
+    ), new
+
+
+@_remembered
+def _with_new_parent(rank: Rank, new: int) -> Rank:
+    return replace(rank, pairs=frozenset((card, p + (p >= new)) for card, p in rank.pairs))
+
+
+# Counting room
+
+
+@_remembered
+def _in_suit(rank: Rank, above: Rank, children: Cards) -> Cards:
+    """The cards above on which one of these children may lie in suit."""
+    return frozenset(
+        parent
+        for child, parent in rank.pairs
+        if child in children and rank.cards[child][0] & above.cards[parent][0]
+    )
+
+
+def finishing_kings(outline: Outline) -> Cards:
+    """The kings that may head a run down to an ace."""
+    heads = frozenset(range(len(outline.ranks[ACE].cards)))
+    for rank in range(ACE, KING):
+        heads = heads and _in_suit(outline.ranks[rank], outline.ranks[rank + 1], heads)
+    return heads
+
+
+def spare_of(outline: Outline) -> int:
+    spare = outline.breaks.count(None) + len(finishing_kings(outline) & outline.ranks[KING].loose)
+    for rank, above in pairwise(outline.ranks):
+        spare -= len(rank.loose) - min(rank.with_parent, len(above.cards))
+    return spare
+
+
+def _is_roomy(rank: Rank, above: Rank) -> bool:
+    return len(above.cards) > rank.with_parent
+
+
+def trimmed(outline: Outline) -> Outline | None:
+    """Without the bare cards that counting rules out. None if it rules out every position."""
+    if (spare := spare_of(outline)) != 0:
+        return outline if spare > 0 else None
+    ranks = list(outline.ranks)
+    for rank in range(ACE, KING):
+        if ranks[rank + 1].bare and not _is_roomy(ranks[rank], ranks[rank + 1]):
+            ranks[rank + 1] = _none_bare(ranks[rank + 1])
+    return Outline(outline.deals_left, outline.breaks, tuple(ranks), outline.needs)
+
+
+@_remembered
+def _none_bare(rank: Rank) -> Rank:
+    return replace(rank, bare=frozenset())
+
+
+# Closing an outline
+
+
+def movable_cards(outline: Outline, spare: int) -> list[Cards]:
+    """By rank. `heads` may head the run that ends a column; `free` ones with no spare in use."""
+    heads = free = frozenset(range(len(outline.ranks[ACE].cards)))
+    movable: list[Cards] = [frozenset()]
+    for rank, above in pairwise(outline.ranks[ACE:]):
+        roomy = _is_roomy(rank, above)
+        room = spare + roomy
+        movable.append(heads if room >= 2 else free if room == 1 else frozenset())
+        heads = _in_suit(rank, above, heads) | above.bare
+        free = _in_suit(rank, above, free) | (above.bare if roomy else frozenset())
+    return movable
+
+
+def is_closed(outline: Outline, movable: list[Cards], grounds: bool) -> bool:
+    """`grounds` says whether a card that goes to an empty column must be marked."""
+    ranks = outline.ranks
+    return all(_is_closed(ranks[r], ranks[r + 1], movable[r], grounds) for r in _RANKS)
+
+
+@_remembered
+def _is_closed(rank: Rank, above: Rank, movable: Cards, grounds: bool) -> bool:
+    movers = movable & rank.loose
+    return (
+        {parent for child, parent in rank.pairs if child in movers} <= above.bare
+        and set(product(movers, above.bare)) <= rank.pairs
+        and (movers <= rank.grounded or not grounds)
+    )
+
+
+# Undoing a break
+
+
+def unbroken(outline: Outline, column: int, last: Break, grounds: bool) -> Iterator[Outline]:
+    """What may follow when the card on a column's last break moves."""
+    ranks, cover = list(outline.ranks), last.cover
+    near = slice(last.rank - 1, last.rank + 1)
+    ranks[near] = _moved(*ranks[near], ranks[last.rank + 1], last.card, grounds)
+    outline = Outline(outline.deals_left, outline.breaks, tuple(ranks), outline.needs)
+    if cover is None:
+        yield _exposed(outline, column, (), None)
+        return
+    for pile in cover.piles:
+        after = _exposed(outline, column, pile, cover.beneath)
+        if not cover.deal:
+            yield after
+        elif counted := _counted(after, cover.deal, outline.needs[cover.deal], [pile]):
+            yield counted
+
+
+@_remembered
+def _moved(below: Rank, rank: Rank, above: Rank, card: int, grounds: bool) -> tuple[Rank, Rank]:
+    suits = rank.cards[card][0]
+    kept = {(c, parent) for c, parent in below.pairs if parent != card or below.cards[c][0] & suits}
+    return replace(below, pairs=frozenset(kept)), replace(
+        rank,
+        loose=rank.loose | {card},
+        grounded=rank.grounded | {card} if grounds else rank.grounded,
+        pairs=rank.pairs | {(card, parent) for parent in above.bare},
+    )
+
+
+# Dealing
+
+
+def dealt(outline: Outline, cards: Sequence[Card], may_be_empty: bool) -> Iterator[Outline]:
+    """What may follow a deal of these cards."""
+    deal, width = outline.deals_left, len(outline.breaks)
+    columns = []
+    for column, last in enumerate(outline.breaks):
+        card = _pile_of(cards[column]) if column < len(cards) else ()
+        piles = set(_piles(outline, last)) | ({()} if may_be_empty and not last else set())
+        fits = {pile for pile in piles if not pile or not card or pile[-1][0] == card[0][0] + 1}
+        beneath, misfits = last.cover if last else None, frozenset(piles - fits)
+        # Each way: the pile exposed, its cover, and the pile that is thereby decided.
+        ways = [(pile + card, beneath, pile) for pile in fits]
+        if len(misfits) == 1:
+            ways.append((card, Cover(misfits, 0, beneath), min(misfits)))
+        elif misfits:
+            ways.append((card, Cover(misfits, deal, beneath), ()))
+        columns.append(ways)
+    counts = tuple(len(rank.cards) for rank in outline.ranks[: KING + 1])
+    for way in product(*columns):
+        after = Outline(deal - 1, (None,) * width, (NO_RANK,) * 15, outline.needs)
+        for column, (pile, cover, _) in enumerate(way):
+            after = _exposed(after, column, pile, cover)
+        if counted := _counted(after, deal, counts, [decided for _, _, decided in way]):
+            yield counted
+
+
+def _piles(outline: Outline, last: Break | None) -> Iterator[Pile]:
+    """What a column may hold above its cover: one pile for each first rank and last rank."""
+    ranks = outline.ranks
+    firsts = {last.rank: frozenset([last.card])} if last else {r: ranks[r].grounded for r in _RANKS}
+    for first, cards in firsts.items():
+        path: list[tuple[int, Cards]] = []
+        for rank in range(first, 0, -1):
+            path.append((rank, cards))
+            if ends := cards & ranks[rank].bare:
+                yield _pile_ending_in(ranks, path, ends)
+            if not (
+                cards := frozenset(c for c, parent in ranks[rank - 1].pairs if parent in cards)
+            ):
+                break
+
+
+def _pile_ending_in(ranks: Sequence[Rank], path: list[tuple[int, Cards]], ends: Cards) -> Pile:
+    pile = []
+    for rank, cards in reversed(path):
+        ends &= cards
+        pile.append(
+            (
+                rank,
+                sum(
+                    {
+                        1 << bit
+                        for c in ends
+                        for bit in range(4)
+                        if ranks[rank].cards[c][0] >> bit & 1
+                    }
+                ),
+            )
+        )
+        ends = frozenset(parent for child, parent in ranks[rank].pairs if child in ends)
+    return tuple(reversed(pile))
+
+
+def _counted(outline: Outline, deal: int, needs: Counts, decided: list[Pile]) -> Outline | None:
+    """With these piles taken from a deal's needs. None if its open covers cannot hold the rest."""
+    left, least, most = list(needs), list(NO_CARDS), list(NO_CARDS)
+    for rank, _ in chain(*decided):
+        left[rank] -= 1
+    for last in outline.breaks:
+        cover = last.cover if last else None
+        while cover and cover.deal != deal:
+            cover = cover.beneath
+        for rank, in_all in _ranks_in(cover.piles) if cover else ():
+            least[rank] += in_all
+            most[rank] += 1
+    if not all(least[rank] <= left[rank] <= most[rank] for rank in _RANKS):
+        return None
+    return outline._replace(needs=(*outline.needs[:deal], tuple(left), *outline.needs[deal + 1 :]))
+
+
+@_remembered
+def _ranks_in(piles: frozenset[Pile]) -> list[tuple[int, bool]]:
+    """Each rank that some pile has, and whether all have it."""
+    counts = Counter(rank for pile in piles for rank, _ in pile)
+    return [(rank, count == len(piles)) for rank, count in counts.items()]

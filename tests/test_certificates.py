@@ -1,0 +1,218 @@
+"""Certificates of loss, the checker, and the reasons given to a player."""
+
+import gzip
+import pickle
+import random
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import solver
+from solver.analysis.decide import decide
+from solver.analysis.verify import certificate_of
+from solver.checker.verify import check_loss
+from solver.game.limits import Limits
+from solver.game.position import cards_of
+from tests.support import DATA, ROOT, cobweb, exhaust, reachable, small_losses
+
+FRESH_LOSS = ROOT / "results/certificates/spider-26303854.proof.gz"
+
+
+def is_proof(position, clauses):
+    return check_loss(position, clauses, Limits()).outcome == "confirmed"
+
+
+def test_engines_proofs_pass_the_checker():
+    kinds = Counter()
+    for position in small_losses(1500):
+        clauses = list(certificate_of(position, Limits()))
+        assert is_proof(position, clauses)
+        kinds.update({clause[0] for clause in clauses})
+        kinds["open"] += any(clause[0] == "cover" and clause[2] for clause in clauses)
+    assert min(kinds[kind] for kind in ("position", "held", "outline", "cover", "open")) > 3
+
+
+def test_certificate_is_written_and_checked_with_no_search(cli, saved):
+    result = saved(cli("solve", "mop", 4, "--proof", "lost.gz", "--json").json)
+    ran = cobweb("verify", result, "--proof", "lost.gz", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert ran.returncode == 0 and ran.stdout.startswith("confirmed") and "numba" not in ran.stderr
+    assert cli("verify", result, "--proof", "lost.gz", "--max-nodes", 100).status == 3
+    assert "only a loss" in cli("solve", "mop", 1, "--proof", "won.gz").err
+    assert not Path("won.gz").exists()
+    assert cli("solve", "mop", 4, "--proof", result).status == 2
+
+
+def test_fresh_spider_deal_is_lost_by_its_published_certificate():
+    claim = solver.Result(solver.deal("spider", 26303854), "unwinnable")
+    assert solver.verify(claim, proof=FRESH_LOSS).outcome == "confirmed"
+
+
+def test_borrowed_certificate_is_not_confirmed():
+    solver.solve(lost := solver.deal("mop", 4), proof="lost.gz")
+    for other in (solver.deal("mop", 7), replace(lost, rules=solver.Rules(removal="manual"))):
+        assert (
+            solver.verify(solver.Result(other, "unwinnable"), proof="lost.gz").outcome
+            != "confirmed"
+        )
+    # Nor does it help to forge the header and the start.
+    won = solver.deal("mop", 1)
+    start = "/".join(["0", *("0 " + "".join(column) for column in won.columns)])
+    for kind in ("held", "position"):
+        assert not is_proof(won, [[kind, start], *certificate_of(lost, Limits())])
+
+
+def test_damaged_or_truncated_file_is_not_confirmed(saved):
+    result, chance = solver.solve(solver.deal("mop", 233), proof="lost.gz"), random.Random(0)
+    whole = Path("lost.gz").read_bytes()
+    broken = [whole[:size] for size in range(0, len(whole), 37)] + [
+        whole[:-1],
+        b"{}",
+        gzip.compress(b"[]"),
+    ]
+    for at in chance.sample(range(40, len(whole) - 9), 60):
+        broken.append(whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :])
+    for content in broken:
+        with suppress(solver.InputError):
+            assert solver.verify(result, proof=saved(content, "broken")).outcome == "unconfirmed"
+
+
+def test_certificate_needs_each_of_its_outlines():
+    for position in (solver.deal("mop", 233), solver.deal("mop", 370)):
+        clauses = list(certificate_of(position, Limits()))
+        needed = [i for i, clause in enumerate(clauses) if clause[0] in ("outline", "held")]
+        assert len(needed) > 5
+        assert not any(is_proof(position, clauses[:i] + clauses[i + 1 :]) for i in needed)
+
+
+def mutated(value, chance):
+    """With one number changed, or one item dropped, somewhere within."""
+    if not isinstance(value, list) or not value:
+        return chance.choice([None, -1, 0, 1, 2, 9, "x", []])
+    at = chance.randrange(len(value))
+    inner = [] if chance.random() < 0.2 else [mutated(value[at], chance)]
+    return value[:at] + inner + value[at + 1 :]
+
+
+def test_no_mutation_makes_a_winnable_position_lost():
+    """Twins differ only in their rules or their stock's order, so the proof of one nearly fits."""
+    chance, tried = random.Random(1), 0
+    for lost in small_losses(600):
+        own = replace(lost, rules=replace(lost.rules, removal="manual", dealing="relaxed"))
+        twins = [
+            own,
+            *(replace(lost, stock=tuple(chance.sample(lost.stock, len(lost.stock)))) for _ in "12"),
+        ]
+        for won in (twin for twin in twins if exhaust(twin, 2000, prunes=False)):
+            clauses = list(certificate_of(lost, Limits()))
+            assert not is_proof(won, clauses)
+            assert not any(is_proof(won, mutated(clauses, chance)) for _ in range(20))
+            tried += 1
+    assert tried > 20
+
+
+# Each is a file, its text, and that text with a fault. FAULT is 1 while that fault is switched on.
+FAULTS = {
+    "closing forgets new parents": (
+        "outline",
+        "|= ROWS[movers] & bare * EACH_BYTE",
+        "{} * (FAULT == 0)",
+    ),
+    "closing forgets bare cards": ("outline", "|= bare << BARE", "|= bare * (FAULT == 0) << BARE"),
+    "closing forgets empty columns": ("outline", "grounds * movers", "{} * (FAULT == 0)"),
+    "closing loses a spare": ("outline", "room = outline.spare + roomy", "{} - FAULT"),
+    "unbreaking forgets parents": (
+        "outline",
+        "marked(outline, rank + 1, BARE) * EACH_BYTE",
+        "{} * (FAULT == 0)",
+    ),
+    "unbreaking drops pairs in suit": (
+        "outline",
+        "&= outline.alike[rank - 1]",
+        "{} * (FAULT == 0)",
+    ),
+    "merging drops its own pairs": (
+        "known",
+        "|= kept.parents[index]",
+        "{}; outline.parents[index + 1] &= kept.parents[index] | FAULT - 1",
+    ),
+    "a smaller outline counts as holding": ("known", "& ~kept.parents[index]", "{} & FAULT - 1"),
+    "dealing overlooks a way": ("dead_ends", "outline.choice < outline.ways", "{} - FAULT"),
+    "dealing miscounts": ("covers", "least = most = taken", "{}; least += FAULT * 0x1111111111110"),
+}
+MUTANTS = """
+import pickle
+from solver.analysis.verify import certificate_of
+from solver.checker.verify import check_loss
+from solver.engine.proof import outline
+from solver.game.limits import Limits
+from solver import deal
+positions = [deal("mop", seed) for seed in (4, 7, 102, 109)]
+positions += pickle.load(open("lost", "rb"))
+for fault in range(COUNT + 1):
+    outline.SWITCH[0] = fault
+    outcomes = (check_loss(p, certificate_of(p, Limits()), Limits()).outcome for p in positions)
+    print(all(outcome == "confirmed" for outcome in outcomes))
+"""
+# A kernel freezes a global array, but not the memory at a fixed address.
+SWITCH = """
+SWITCH = np.zeros(1, np.int64)
+from numba.core.extending import intrinsic
+from numba.core import types
+@intrinsic
+def fault(_context):
+    def load(context, builder, _signature, _args):
+        word = context.get_value_type(types.int64)
+        return builder.load(builder.inttoptr(word(SWITCH.ctypes.data), word.as_pointer()))
+    return types.int64(), load
+"""
+
+
+def test_checker_catches_each_fault_planted_in_the_kernels(saved):
+    shutil.copytree(ROOT / "solver", "solver", ignore=shutil.ignore_patterns("__pycache__"))
+    for number, (name, right, wrong) in enumerate(FAULTS.values(), 1):
+        source = (path := Path(f"solver/engine/proof/{name}.py")).read_text()
+        assert source.count(right) == 1, right
+        planted = wrong.format(right).replace("FAULT", f"int(fault() == {number})")
+        path.write_text(source.replace(right, planted))
+    for name in {name for name, _, _ in FAULTS.values()}:
+        with open(f"solver/engine/proof/{name}.py", "a") as file:
+            file.write(
+                SWITCH if name == "outline" else "from solver.engine.proof.outline import fault\n"
+            )
+    saved(pickle.dumps(list(small_losses(400))), "lost")
+    command = [sys.executable, "-c", MUTANTS.replace("COUNT", str(len(FAULTS)))]
+    passed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert dict(zip(["no fault", *FAULTS], passed, strict=True)) == {
+        "no fault": "True"
+    } | dict.fromkeys(FAULTS, "False")
+
+
+def test_reasons_hold_in_every_reachable_position():
+    claims = Counter()
+    for position in small_losses(900, first=2000):
+        if (positions := reachable(position, 300)) is None:
+            continue
+        result, cards = decide(position, Limits()), len([*cards_of(position)])
+        for other in positions:
+            for start, column, covered in zip(
+                position.columns, other.columns, result.covered, strict=True
+            ):
+                assert not covered or column[: covered + 1] == start[: covered + 1]
+            assert all(other.columns) or "emptied" not in result.why
+            is_short = len([*cards_of(other)]) < cards or any(
+                isinstance(m, solver.Remove) for m in other.legal_moves()
+            )
+            assert not is_short or "no suit" not in result.why
+        claims.update(word for word in ("emptied", "no suit", "never move") if word in result.why)
+    assert len(claims) == 3 and min(claims.values()) > 20
+
+
+def test_too_few_cards_to_deal_is_the_reason_given(cli):
+    for command in ("solve", "hint"):
+        arguments = command, "--file", DATA / "typed/too-few-to-deal.txt"
+        why = cli(*arguments, "--json").json["why"]
+        assert why.startswith("Three cards cannot fill ten columns") and why in cli(*arguments).out

@@ -12,6 +12,8 @@ from solver.engine.board.keys import key_of
 from solver.engine.board.moves import MOVES, list_moves, play
 from solver.engine.board.packing import CARD_CODES, Packed, decode, encode
 from solver.engine.board.terms import Weights
+from solver.engine.proof.known import ENTRY, recall, remember
+from solver.engine.proof.outline import OUTLINE
 from solver.engine.runtime import fingerprints
 from solver.engine.runtime.kernel import entry, struct
 from solver.engine.runtime.memory import Memory
@@ -139,3 +141,23 @@ def test_kernel_arithmetic_wraps():
 def test_more_copies_of_a_card_than_the_pack_has_are_refused():
     with pytest.raises(solver.InputError, match="3 of 5♠, but a pack in 4 suits has 2"):
         Packed(table("5S 5S 5S", ""))
+
+
+@entry
+def store(known, outlines, copy):
+    remember(known, outlines[0], 1, 1, copy)
+
+
+@entry
+def is_stored(known, outlines, copy):
+    return recall(known, outlines[0], copy)
+
+
+@pytest.mark.parametrize("field", ["parents", "choices"])
+def test_half_written_entry_of_the_shared_cache_is_not_believed(field):
+    arrays = known, outlines, _ = np.zeros(2, ENTRY), np.zeros(1, OUTLINE), np.zeros(1, ENTRY)
+    outlines["key"], outlines["check"], outlines["parents"] = 6, 7, 8
+    store(*arrays)
+    assert is_stored(*arrays)
+    known[field][:, 5] += 1
+    assert not is_stored(*arrays)

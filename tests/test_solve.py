@@ -69,8 +69,14 @@ def test_node_limit_alone_repeats_the_line(jobs):
         assert (first.verdict, first.moves) == (second.verdict, second.moves)
 
 
-def test_two_cores_prove_a_loss():
-    assert solver.solve(solver.deal("mop", 4), jobs=2).verdict == "unwinnable"
+@pytest.mark.parametrize("limit", [{"timeout": 60}, {"max_nodes": 10**7}], ids=str)
+def test_cores_agree_on_losses_and_on_hidden_wins(limit):
+    for game, seed, verdict in [
+        ("mop", 4, "unwinnable"),
+        ("spider", 26303854, "unwinnable"),
+        ("mop", 55692, "winnable"),
+    ]:
+        assert solver.solve(solver.deal(game, seed), jobs=3, **limit).verdict == verdict
 
 
 @pytest.mark.parametrize("nodes", [1, 100, 5000])

@@ -1,4 +1,4 @@
-"""One schedule that shares a budget between seeking a win and seeking a proof."""
+"""One schedule that shares a budget between seeking a win, a hidden win and a proof."""
 
 import math
 import time
@@ -12,7 +12,7 @@ from solver.engine.proof.hidden_wins import seek_hidden_win
 from solver.engine.proof.known import Known
 from solver.engine.proof.prover import seek_proof
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.slices import SLICE, Allowance, Finding
+from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method
 from solver.engine.win.restarts import seek_win
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
 from solver.game.position import Position
@@ -40,6 +40,8 @@ class _Race:
     jobs: int
     deadline: float
     spent: list[int]
+    memory: Memory  # the first worker's
+    known: Known | None  # a cache for all, unless runs must repeat
     finish: float = math.inf  # no worker need go beyond this many nodes of its own
 
 
@@ -49,7 +51,9 @@ def search(
     """Decide a settled position within the limits."""
     deadline = time.perf_counter() + limits.seconds
     jobs = min(jobs, limits.memory // LEAST_MEMORY, limits.nodes)
-    race = _Race(Packed(position), limits, jobs, deadline, [0] * jobs)
+    memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
+    shared = Known(memory.share()) if jobs > 1 and limits.timeout else None
+    race = _Race(Packed(position), limits, jobs, deadline, [0] * jobs, memory, shared)
     if jobs == 1:
         return _work(race, 0, progress)
     with ThreadPoolExecutor(jobs - 1) as pool:
@@ -64,18 +68,24 @@ def search(
     return best._replace(nodes=sum(race.spent))
 
 
-def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
-    """Every worker makes its own attempts at a win. The first one also seeks the proof."""
-    budget, memory = race.limits.nodes // race.jobs, Memory(_memory_of(race, worker))
-    allowance, known = Allowance(), Known(memory)
+def _methods(race: _Race, worker: int, memory: Memory, allowance: Allowance) -> dict[int, Method]:
+    """Every worker makes its own attempts at a win. Those with one cache share the proof too."""
+    packed, known = race.packed, race.known or Known(memory)
     methods = {
-        _WIN: seek_win(race.packed, count(worker, race.jobs), memory.share(), allowance),
+        _WIN: seek_win(packed, count(worker, race.jobs), memory.share(), allowance),
         _HIDDEN_WIN: seek_hidden_win(
-            race.packed, count(worker, race.jobs), known, memory.share(), allowance
+            packed, count(worker, race.jobs), known, memory.share(), allowance
         ),
     }
-    if worker == 0:
-        methods[_PROOF] = seek_proof(race.packed, known, memory.share(), allowance)
+    if worker == 0 or race.known:
+        methods[_PROOF] = seek_proof(packed, worker, known, memory.share(), allowance)
+    return methods
+
+
+def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
+    memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
+    budget, allowance = race.limits.nodes // race.jobs, Allowance()
+    methods = _methods(race, worker, memory, allowance)
     owed = [float(_HEAD_START), 0.0, 0.0]  # nodes; the method that is owed most runs next
     nodes, patience = 0, math.inf
     try:
@@ -84,7 +94,7 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
                 if limit == "memory":
                     race.finish = min(race.finish, nodes)
                 return Conclusion(None, limit, nodes)
-            shares = _shares(race, worker, allowance, nodes)
+            shares = _shares(race.packed.deals_left > 0, allowance.has_hope, nodes)
             turn = max((m for m in methods if shares[m]), key=owed.__getitem__, default=_WIN)
             allowance.nodes = min(SLICE, budget - nodes)
             try:
@@ -94,7 +104,8 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
                     # Under a node limit the worker that needed fewest wins, so that runs repeat.
                     race.finish = min(race.finish, nodes) if race.limits.timeout is None else -1
                     return Conclusion(stop.value, None, nodes)
-                patience = min(patience, {_WIN: 0, _PROOF: _GRACE * nodes}.get(turn, math.inf))
+                if turn == _WIN or (turn == _PROOF and worker == 0):  # it ran out of memory
+                    patience = _GRACE * nodes if turn == _PROOF else 0
                 del methods[turn]
                 continue
             nodes += spent
@@ -111,24 +122,20 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
         memory.release()
 
 
-def _shares(
-    race: _Race, worker: int, allowance: Allowance, nodes: int
-) -> tuple[float, float, float]:
+def _shares(has_stock: bool, has_hope: bool, nodes: int) -> tuple[int, int, int]:
     """The parts of the nodes for each method. Most deals are won soon, and need only the first."""
-    has_stock = race.packed.deals_left > 0
-    if not (has_stock or allowance.has_hope or worker):
-        return 1, 0, 3 * race.jobs**2  # the relaxed game settles most losses
+    if not (has_stock or has_hope):
+        return 1, 0, 3  # the relaxed game settles most losses
     if nodes < _RESISTANT:
-        return 9, 0, race.jobs
+        return 9, 0, 1
     if not has_stock:
-        return 1, 7, 2 * race.jobs
-    return (3, 9, 8 * race.jobs**2) if allowance.has_hope else (1, 2, 5 * race.jobs**2)
+        return 1, 7, 2
+    return (3, 9, 8) if has_hope else (1, 2, 5)
 
 
-def _memory_of(race: _Race, worker: int) -> int:
-    """Attempts are small, so most of the memory goes to the worker with the proof."""
-    each = max(LEAST_MEMORY, race.limits.memory // (4 * race.jobs))
-    return each if worker else race.limits.memory - each * (race.jobs - 1)
+def _memory_of_others(limits: Limits, jobs: int) -> int:
+    """Of each worker but the first. Attempts are small, and the first has the proof's cache."""
+    return max(LEAST_MEMORY, limits.memory // (4 * jobs))
 
 
 def _limit_hit(race: _Race, nodes: int, budget: int, patience: float) -> str | None:

@@ -4,6 +4,7 @@ Within one question, outlines with the same key are merged, so that a key is sea
 when its outline grows.
 """
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from solver.engine.proof.covers import (
     uncover,
 )
 from solver.engine.proof.journal import Journal, is_full, note_cover, note_covered, note_outline
-from solver.engine.proof.known import Known, find, fingerprint, is_within, merge, remember
+from solver.engine.proof.known import ENTRY, Known, fingerprint, is_within, merge, recall, remember
 from solver.engine.proof.outline import (
     OUTLINE,
     can_unbreak,
@@ -29,7 +30,7 @@ from solver.engine.proof.outline import (
     trim,
     unbreak,
 )
-from solver.engine.runtime.bits import prefetch
+from solver.engine.runtime.bits import mix, prefetch
 from solver.engine.runtime.kernel import Array, Struct, kernel, struct
 from solver.engine.runtime.memory import Memory
 
@@ -38,6 +39,8 @@ OPEN, HOPEFUL, DEAD = range(3)
 _STATE = np.dtype(
     [
         ("question", "i8"),
+        ("is_about_start", "i8"),  # the next question is, and so is the same for every thread
+        ("worker", "i8"),
         ("is_open", "i8"),
         ("depth", "i8"),
         ("steps", "i8"),
@@ -53,6 +56,7 @@ class DeadEnds(NamedTuple):
 
     covers: Array
     path: Array
+    copy: Array  # of one entry of the cache
     known: Array
     counts: Struct
     state: Struct
@@ -66,15 +70,20 @@ def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
     prefetch(dead_ends.known, outline.key & len(dead_ends.known) - 2)
     if not trim(game, outline):
         return DEAD
-    slot = find(dead_ends.known, outline)
-    if slot >= 0 and is_within(outline, dead_ends.known[slot]):
-        return DEAD
-    # What another question left may come from positions that this one cannot reach.
-    if slot >= 0 and dead_ends.known[slot].question == dead_ends.state.question:
-        merge(outline, dead_ends.known[slot])
-        trim(game, outline)
+    if recall(dead_ends.known, outline, dead_ends.copy):
+        kept = dead_ends.copy[0]
+        if is_within(outline, kept):
+            return DEAD
+        # What another question left may come from positions that this one cannot reach.
+        if kept.question == dead_ends.state.question:
+            merge(outline, kept)
+            trim(game, outline)
     close(game, outline)
-    outline.column, outline.choice, outline.began = 0, 0, dead_ends.state.steps
+    outline.passed, outline.choice, outline.began = 0, 0, dead_ends.state.steps
+    # Threads on one question begin at different columns, and so share the work between them.
+    outline.column = 0
+    if dead_ends.state.worker:
+        outline.column = (mix(outline.key + dead_ends.state.worker) & 0xFFFF) % game.width
     return HOPEFUL if has_hope(game, outline) or outline.spare >= dead_ends.state.enough else OPEN
 
 
@@ -82,13 +91,14 @@ def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
 def _seek_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
     """Move `column` and `choice` on to a step not yet taken. The deal follows the last column."""
     covers = dead_ends.covers
-    while outline.column < game.width:
+    while outline.passed < game.width:
         if (
             can_unbreak(outline, outline.column)
             and outline.choice < covers[outline.cover[outline.column]].count
         ):
             return True
-        outline.column, outline.choice = outline.column + 1, 0
+        outline.column = outline.column + 1 if outline.column + 1 < game.width else 0
+        outline.passed, outline.choice = outline.passed + 1, 0
     if outline.deals_left > 0 and outline.choice == 0:
         outline.ways = prepare_deal(game, covers, outline)
         for column in range(game.width):
@@ -99,22 +109,24 @@ def _seek_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
 @kernel
 def _take_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
     """Turn a copy of an outline into its next child, and judge that."""
-    if outline.column < game.width:
+    if outline.passed < game.width:
         unbreak(outline, outline.column)
         possible = uncover(dead_ends.covers, outline, outline.column, outline.choice)
     elif outline.ways == MOST_WAYS:
         return HOPEFUL
     else:
-        possible = deal_onto(game, dead_ends.covers, outline, outline.choice)
+        way = outline.ways - 1 - outline.choice if dead_ends.state.worker & 1 else outline.choice
+        possible = deal_onto(game, dead_ends.covers, outline, way)
     return _judge(game, dead_ends, outline) if possible else DEAD
 
 
 @kernel
 def _pose(space: Space, row: Array, dead_ends: DeadEnds) -> int:
     """Begin to ask whether a row that is not won is lost."""
-    covers, path, _, counts, state, journal = dead_ends
+    covers, path, _, _, counts, state, journal = dead_ends
     counts.questions += 1
-    state.depth, state.question = 0, counts.questions
+    state.depth, state.question = 0, 1 if state.is_about_start else 1 + counts.questions
+    state.is_about_start = False
     for index in range(draw(space, row, covers, path[0])):
         if not space.game.width <= index < 16:
             note_cover(journal, covers, index)
@@ -128,7 +140,7 @@ def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
 
     Every step undoes a break or deals, so there are no cycles and a finished outline is dead.
     """
-    covers, path, known, counts, state, journal = dead_ends
+    covers, path, copy, known, counts, state, journal = dead_ends
     while state.steps < until and not is_full(journal):
         outline = path[state.depth]
         if _seek_step(game, dead_ends, outline):
@@ -140,8 +152,8 @@ def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
                 return HOPEFUL
             state.depth += answer == OPEN
         else:
-            remember(known, outline, state.question, state.steps - outline.began)
             note_outline(journal, game.width, covers, outline)
+            remember(known, outline, state.question, state.steps - outline.began, copy)
             counts.dead += 1
             state.depth -= 1
             if state.depth < 0:
@@ -161,19 +173,31 @@ def ask(space: Space, row: Array, dead_ends: DeadEnds, steps: int) -> int:
 
 
 class Oracle:
-    """One search's dead-end test. A smaller number of spare columns that is `enough` for hope
-    makes it quicker and weaker."""
+    """One search's dead-end test.
+
+    A smaller number of spare columns that is `enough` for hope makes it quicker and weaker. The
+    proof's has the number of its `worker`, and is first asked about the start.
+    """
 
     def __init__(
-        self, known: Known, memory: Memory, enough: int = 99, keeps_notes: bool = False
+        self,
+        known: Known,
+        memory: Memory,
+        *,
+        enough: int = 99,
+        worker: int | None = None,
+        keeps_notes: bool = False,
     ) -> None:
         self.known, self._state = known, struct(_STATE)
-        self._state["enough"] = enough
+        self._state["enough"], self._state["worker"] = enough, worker or 0
+        self._state["is_about_start"] = worker is not None
         self._arrays = (
             memory.empty("covers", COVERS, COVER),
             memory.empty("outlines", _DEEPEST, OUTLINE),
+            np.empty(1, ENTRY),
         )
-        self.journal = Journal(known.facts, np.empty(_NOTE_WORDS * keeps_notes, np.int64))
+        notes = np.empty(_NOTE_WORDS * keeps_notes, np.int64)
+        self.journal = Journal(known.facts[threading.get_ident()], notes)
 
     @property
     def dead_ends(self) -> DeadEnds:

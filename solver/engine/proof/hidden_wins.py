@@ -42,7 +42,7 @@ def seek_hidden_win(
     searches += [("depth-first", _dive)] * (packed.deals_left == 0)
     try:
         for number, (method, search) in ((n, pair) for n in numbers for pair in searches):
-            oracle = Oracle(known, memory, _ENOUGH_ROOM)
+            oracle = Oracle(known, memory, enough=_ENOUGH_ROOM)
             if line := (yield from search(packed, number, oracle, memory, allowance)):
                 return Finding(method, line)
             memory.release()

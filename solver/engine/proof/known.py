@@ -2,10 +2,14 @@
 
 Outlines with the same cards exposed and the same covers have one *key*, and one entry. Entries
 stand in pairs: the one that took most work, then the latest.
+
+Threads share the cache without locks, so one may read an entry that another is half way through
+writing. An entry's check therefore includes a digest of its content, and is tested on a copy.
 """
 
+import threading
+from collections import defaultdict
 from contextlib import suppress
-from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +21,7 @@ from solver.engine.runtime.kernel import Array, Struct, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.queue import MAX_DEALS
 
-_KNOWN = np.dtype(
+ENTRY = np.dtype(
     [
         ("key", "i8"),
         ("check", "i8"),
@@ -53,35 +57,43 @@ def fingerprint(width: int, covers: Array, outline: Struct) -> None:
 
 
 @kernel
-def find(known: Array, outline: Struct) -> int:
-    """Where the cache has this outline's key, or -1."""
-    first = outline.key & len(known) - 2
-    for slot in range(first, first + 2):
-        if known[slot].key == outline.key and known[slot].check == outline.check:
-            return slot
-    return -1
+def _digest(entry: Struct) -> int:
+    digest = 0
+    for index in range(KING):
+        word = entry.parents[index] + entry.choices[index] * _KEYS[1]
+        digest += fold(word ^ _KEYS[index + 2], _KEYS[0])
+    return digest
 
 
 @kernel
-def remember(known: Array, outline: Struct, question: int, steps: int) -> None:
+def recall(known: Array, outline: Struct, copy: Array) -> bool:
+    """Whether the cache has this outline's key. If so, its entry is left in `copy[0]`."""
+    first = outline.key & len(known) - 2
+    for slot in range(first, first + 2):
+        if known[slot].key == outline.key:
+            copy[0] = known[slot]
+            return bool(copy[0].check == outline.check ^ _digest(copy[0]))
+    return False
+
+
+@kernel
+def remember(known: Array, outline: Struct, question: int, steps: int, copy: Array) -> None:
     """`steps` is how many it took to find the outline dead."""
-    work = min(steps, 1 << 31)
-    slot = find(known, outline)
-    if slot >= 0:
-        work = max(work, known[slot].work)
-    else:
-        slot = outline.key & len(known) - 2
-        is_at_home = known[slot].key & len(known) - 2 == slot  # growth leaves copies elsewhere
-        if is_at_home and known[slot].work > work:
-            slot += 1
-        elif is_at_home:
-            known[slot + 1] = known[slot]
-    kept = known[slot]
-    kept.key, kept.check, kept.work = outline.key, outline.check, work
-    kept.question = question
+    new, slot = copy[0], outline.key & len(known) - 2
+    new.key, new.question, new.work = outline.key, question, min(steps, 1 << 31)
     for index in range(KING):
-        kept.parents[index] = outline.parents[index + 1]
-        kept.choices[index] = (outline.marks[index + 1] & CHOICES) >> BARE
+        new.parents[index] = outline.parents[index + 1]
+        new.choices[index] = (outline.marks[index + 1] & CHOICES) >> BARE
+    new.check = outline.check ^ _digest(new)
+    if known[slot].key == new.key or known[slot + 1].key == new.key:
+        slot += known[slot].key != new.key
+        new.work = max(new.work, known[slot].work)
+    elif known[slot].key & len(known) - 2 == slot:  # not just a copy that growth left here
+        if known[slot].work > new.work:
+            slot += 1
+        else:
+            known[slot + 1] = known[slot]
+    known[slot] = new
 
 
 @kernel
@@ -101,23 +113,21 @@ def merge(outline: Struct, kept: Struct) -> None:
 
 
 class Known:
-    """The cache, which grows with the work done, for all the searches of one thread."""
+    """The cache, which grows with the work done, and the facts of all outlines that entered it."""
 
     def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+        self._memory, self._owner = memory, threading.get_ident()
+        self._table = memory.zeros("known", _FIRST_SLOTS, ENTRY)
         self.counts = struct(_COUNTS)
-        self.facts = new_facts()
-
-    @cached_property
-    def _table(self) -> Array:
-        return self._memory.zeros("known", _FIRST_SLOTS, _KNOWN)
+        self.facts: defaultdict[int, Struct] = defaultdict(new_facts)  # by thread
 
     @property
     def table(self) -> Array:
+        """Only its owner's thread makes it grow. What others write meanwhile may be forgotten."""
         size = len(self._table)
         factor = 4 if size < _FIRST_SLOTS << 6 else 2
         fits = factor * self._table.nbytes <= _MEMORY_SHARE * self._memory.limit
-        if fits and 2 * self.counts["dead"] > size:
+        if fits and 2 * self.counts["dead"] > size and threading.get_ident() == self._owner:
             with suppress(OutOfRoomError):
                 self._table = self._memory.tiled("known", self._table, factor)
         return self._table

@@ -43,6 +43,7 @@ OUTLINE = np.dtype(
         ("key", "i8"),
         ("check", "i8"),
         ("column", "i8"),
+        ("passed", "i8"),  # columns
         ("choice", "i8"),
         ("ways", "i8"),
         ("began", "i8"),

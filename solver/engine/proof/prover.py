@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+import numpy as np
+
 from solver.engine.board.packing import Packed
 from solver.engine.board.terms import Weights
 from solver.engine.proof.clauses import Clauses
@@ -18,11 +20,16 @@ from solver.game.position import Position
 from solver.game.result import Facts
 
 
-def seek_proof(packed: Packed, known: Known, memory: Memory, allowance: Allowance) -> Method:
+def seek_proof(
+    packed: Packed, worker: int, known: Known, memory: Memory, allowance: Allowance
+) -> Method:
     """The complete search, which first asks the relaxed game. None if memory runs out."""
     try:
         search = Exhaustion(
-            packed, tuned(packed.position.game, "search"), memory, Oracle(known, memory)
+            packed,
+            tuned(packed.position.game, "search"),
+            memory,
+            Oracle(known, memory, worker=worker),
         )
         status = PAUSED
         while status == PAUSED:
@@ -41,19 +48,17 @@ def seek_proof(packed: Packed, known: Known, memory: Memory, allowance: Allowanc
 
 
 def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:
-    columns, facts = packed.position.columns, known.facts
-    covered = facts["covered"][: len(columns)].tolist()
+    """Those that hold in all that any thread has met."""
+    columns, facts = packed.position.columns, np.array([*known.facts.values()])
+    covered = facts["covered"].min(axis=0)[: len(columns)].tolist()
+    empties, finishes = bool(facts["empties"].any()), bool(facts["finishes"].any())
     if search.positions > 1:
-        # Without stock this search takes columns that look alike for each other.
-        firsts = [column[:1] for column in columns]
-        rebuilt = packed.deals_left and facts["empties"]
-        covered = [
-            0
-            if rebuilt
-            else min(n for n, other in zip(covered, firsts, strict=True) if other == first)
-            for first in firsts
-        ]
-    return Facts(tuple(covered), bool(facts["empties"]), bool(facts["finishes"]))
+        # Without stock this search takes columns that look alike for each other. Any two may come
+        # to, once one has been emptied and dealt onto.
+        pairs = list(zip(covered, columns, strict=True))
+        covered = [min(n for n, other in pairs if other[:1] == column[:1]) for column in columns]
+        covered = [0] * len(columns) if packed.deals_left and empties else covered
+    return Facts(tuple(covered), empties, finishes)
 
 
 def write_down(position: Position, memory_limit: int) -> Iterator[tuple[Clauses, int, int]]:

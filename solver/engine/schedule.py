@@ -2,24 +2,23 @@
 
 import math
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
 from solver.engine.board.packing import Packed
-from solver.engine.proof.hidden_wins import seek_hidden_win
+from solver.engine.proof.hidden_wins import seek_hidden_win, warm_up_hidden_wins
 from solver.engine.proof.known import Known
 from solver.engine.proof.prover import seek_proof
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method
+from solver.engine.runtime.turns import HIDDEN_WIN, PROOF, WIN, Turns
 from solver.engine.win.restarts import seek_win
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
 from solver.game.position import Position
 
-_WIN, _HIDDEN_WIN, _PROOF = range(3)
-_HEAD_START = 1000  # nodes
-_RESISTANT = 200_000  # nodes
 _GRACE = 4  # once the proof is out of memory, wins are sought for this many times as long again
 
 
@@ -72,13 +71,13 @@ def _methods(race: _Race, worker: int, memory: Memory, allowance: Allowance) -> 
     """Every worker makes its own attempts at a win. Those with one cache share the proof too."""
     packed, known = race.packed, race.known or Known(memory)
     methods = {
-        _WIN: seek_win(packed, count(worker, race.jobs), memory.share(), allowance),
-        _HIDDEN_WIN: seek_hidden_win(
+        WIN: seek_win(packed, count(worker, race.jobs), memory.share(), allowance),
+        HIDDEN_WIN: seek_hidden_win(
             packed, count(worker, race.jobs), known, memory.share(), allowance
         ),
     }
     if worker == 0 or race.known:
-        methods[_PROOF] = seek_proof(packed, worker, known, memory.share(), allowance)
+        methods[PROOF] = seek_proof(packed, worker, known, memory.share(), allowance)
     return methods
 
 
@@ -86,17 +85,17 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
     budget, allowance = race.limits.nodes // race.jobs, Allowance()
     methods = _methods(race, worker, memory, allowance)
-    owed = [float(_HEAD_START), 0.0, 0.0]  # nodes; the method that is owed most runs next
-    nodes, patience = 0, math.inf
+    turns = Turns(race.packed.deals_left > 0, allowance)
+    nodes, patience, deadline = 0, math.inf, race.deadline
     try:
         while nodes <= race.finish:
-            if limit := _limit_hit(race, nodes, budget, patience):
+            if limit := _limit_hit(nodes, budget, deadline, patience):
                 if limit == "memory":
                     race.finish = min(race.finish, nodes)
                 return Conclusion(None, limit, nodes)
-            shares = _shares(race.packed.deals_left > 0, allowance.has_hope, nodes)
-            turn = max((m for m in methods if shares[m]), key=owed.__getitem__, default=_WIN)
-            allowance.nodes = min(SLICE, budget - nodes)
+            turn, allowance.nodes = turns.next(methods, nodes), min(SLICE, budget - nodes)
+            if turn == HIDDEN_WIN:
+                deadline += _seconds_of(warm_up_hidden_wins)  # few deals need that compiled
             try:
                 spent = next(methods[turn])
             except StopIteration as stop:
@@ -104,16 +103,12 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
                     # Under a node limit the worker that needed fewest wins, so that runs repeat.
                     race.finish = min(race.finish, nodes) if race.limits.timeout is None else -1
                     return Conclusion(stop.value, None, nodes)
-                if turn == _WIN or (turn == _PROOF and worker == 0):  # it ran out of memory
-                    patience = _GRACE * nodes if turn == _PROOF else 0
+                if turn == WIN or (turn == PROOF and worker == 0):  # it ran out of memory
+                    patience = _GRACE * nodes if turn == PROOF else 0
                 del methods[turn]
                 continue
-            nodes += spent
-            total = sum(shares[method] for method in methods) or 1
-            for method in methods:
-                owed[method] += spent * (shares[method] / total - (method == turn))
-            owed[_PROOF], allowance.for_proof = owed[_PROOF] + 2 * allowance.for_proof, 0
-            race.spent[worker] = nodes
+            turns.charge(turn, spent)
+            race.spent[worker] = nodes = nodes + spent
             progress("positions", sum(race.spent), None)
         return Conclusion(None, None, nodes)
     finally:
@@ -122,15 +117,10 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
         memory.release()
 
 
-def _shares(has_stock: bool, has_hope: bool, nodes: int) -> tuple[int, int, int]:
-    """The parts of the nodes for each method. Most deals are won soon, and need only the first."""
-    if not (has_stock or has_hope):
-        return 1, 0, 3  # the relaxed game settles most losses
-    if nodes < _RESISTANT:
-        return 9, 0, 1
-    if not has_stock:
-        return 1, 7, 2
-    return (3, 9, 8) if has_hope else (1, 2, 5)
+def _seconds_of(task: Callable[[], None]) -> float:
+    start = time.perf_counter()
+    task()
+    return time.perf_counter() - start
 
 
 def _memory_of_others(limits: Limits, jobs: int) -> int:
@@ -138,9 +128,9 @@ def _memory_of_others(limits: Limits, jobs: int) -> int:
     return max(LEAST_MEMORY, limits.memory // (4 * jobs))
 
 
-def _limit_hit(race: _Race, nodes: int, budget: int, patience: float) -> str | None:
+def _limit_hit(nodes: int, budget: int, deadline: float, patience: float) -> str | None:
     if nodes >= budget:
         return "max-nodes"
-    if time.perf_counter() >= race.deadline:
+    if time.perf_counter() >= deadline:
         return "timeout"
     return "memory" if nodes >= patience else None

@@ -10,7 +10,6 @@ from solver.engine.board.terms import Weights
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
-from solver.engine.proof.screened import ScreenedAttempt
 from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.memory import Memory
 from solver.engine.shorten.tidy import tidied
@@ -34,6 +33,5 @@ def _call_every_kernel() -> None:
     attempt.line()
     copy_keys(np.zeros(1, np.int64), np.zeros(1, np.int64))
     Exhaustion(packed, Weights(), memory, oracle).advance(1)
-    ScreenedAttempt(packed, Weights(), 64, memory.share(), oracle, complete=False).advance(1)
     Fingerprints(memory.share()).grow()
     tidied(TINY, (), 0)

@@ -34,10 +34,12 @@ class Job:
 
 def prepare(job: Job) -> None:
     """Load or compile the kernels that a job needs."""
+    from solver.engine.proof.hidden_wins import warm_up_hidden_wins
     from solver.engine.shorten.beams import warm_up_beam
     from solver.engine.warm_up import warm_up
 
     warm_up()
+    warm_up_hidden_wins()
     if job.series.effort is not None:
         warm_up_blind()
     if job.shorten:

@@ -41,6 +41,7 @@ _STATE = np.dtype(
         ("question", "i8"),
         ("is_about_start", "i8"),  # the next question is, and so is the same for every thread
         ("worker", "i8"),
+        ("most_spare", "i8"),
         ("is_open", "i8"),
         ("depth", "i8"),
         ("steps", "i8"),
@@ -79,6 +80,7 @@ def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
             merge(outline, kept)
             trim(game, outline)
     close(game, outline)
+    dead_ends.state.most_spare = max(dead_ends.state.most_spare, outline.spare)
     outline.passed, outline.choice, outline.began = 0, 0, dead_ends.state.steps
     # Threads on one question begin at different columns, and so share the work between them.
     outline.column = 0
@@ -198,6 +200,10 @@ class Oracle:
         )
         notes = np.empty(_NOTE_WORDS * keeps_notes, np.int64)
         self.journal = Journal(known.facts[threading.get_ident()], notes)
+
+    @property
+    def most_spare(self) -> int:
+        return int(self._state["most_spare"])
 
     @property
     def dead_ends(self) -> DeadEnds:

@@ -6,9 +6,11 @@ it in turn, since each wins deals that the other does not.
 """
 
 from collections.abc import Generator, Iterable
+from functools import cache
 from typing import TypeAlias
 
-from solver.engine.board.packing import Packed
+from solver.engine.board.packing import TINY, Packed
+from solver.engine.board.terms import Weights
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
@@ -19,6 +21,7 @@ from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.weights import perturbed, tuned
 from solver.engine.win.attempt import Attempt
 from solver.engine.win.restarts import luby, varied
+from solver.game.limits import LEAST_MEMORY
 from solver.game.moves import Line
 
 _ENOUGH_ROOM = 3  # spare columns, with which few games are lost
@@ -87,3 +90,10 @@ def _dive(
         Packed(packed.position.play(*opening)), weights, _FINISH_SIZE, memory, complete=False
     )
     return opening + rest.line() if (yield from run_to_end(rest, allowance)) == WON else None
+
+
+@cache
+def warm_up_hidden_wins() -> None:
+    memory = Memory(2 * LEAST_MEMORY)
+    oracle = Oracle(Known(memory), memory)
+    ScreenedAttempt(Packed(TINY), Weights(), 64, memory, oracle, complete=False).advance(1)

@@ -19,22 +19,22 @@ from solver.game.limits import Limits
 from solver.game.position import Position
 from solver.game.result import Facts
 
+_FIRST_SLICE = 256
+
 
 def seek_proof(
     packed: Packed, worker: int, known: Known, memory: Memory, allowance: Allowance
 ) -> Method:
     """The complete search, which first asks the relaxed game. None if memory runs out."""
     try:
-        search = Exhaustion(
-            packed,
-            tuned(packed.position.game, "search"),
-            memory,
-            Oracle(known, memory, worker=worker),
-        )
+        oracle = Oracle(known, memory, worker=worker)
+        search = Exhaustion(packed, tuned(packed.position.game, "search"), memory, oracle)
         status = PAUSED
         while status == PAUSED:
             before = search.nodes
-            status = search.advance(allowance.nodes)
+            # Its first slices are short, since they soon show whether it deserves more.
+            status = search.advance(min(allowance.nodes, max(_FIRST_SLICE, search.nodes)))
+            allowance.has_room = oracle.most_spare >= 2
             allowance.has_hope = search.positions > 1
             yield search.nodes - before
         if status == EXHAUSTED:

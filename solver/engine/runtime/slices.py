@@ -28,6 +28,7 @@ class Allowance:
 
     nodes = SLICE  # the most that the next slice may spend
     for_proof = 0  # nodes that the proof is owed beyond its share
+    has_room = False  # whether the relaxed game has met two spare columns
     has_hope = False  # whether the relaxed game has failed to prove the loss by itself
 
 

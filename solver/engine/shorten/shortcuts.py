@@ -31,7 +31,7 @@ from solver.engine.win.frontier import is_new, line_to
 from solver.game.moves import Line, Move
 from solver.game.position import Position
 
-_MOST_ROWS = 1 << 15
+_MOST_ROWS = 1 << 13
 _FEWEST_ROWS = 1 << 8
 _ROWS_PER_PASS = 1 << 24  # shared by as many hops as the line has moves, though most go unused
 _STOP = np.dtype([("key", "i8"), ("number", "i8")])  # a position of the line, counted from 1

@@ -1,13 +1,15 @@
 """Every benchmark and the results' script, each on a tiny input."""
 
+import gzip
 import importlib
 import os
+import re
 import shutil
 
 import pytest
 from click.testing import CliRunner
 
-from results import page, remake, store
+from results import certify, page, remake, store
 from solver.engine.score.weights import TUNED_FILE
 from tests.support import ROOT
 
@@ -60,3 +62,11 @@ def test_remaking_the_start_of_a_row_gives_the_published_outcomes(row, tmp_path,
     monkeypatch.setattr(remake, "RUNS", tmp_path)
     remake.complete(row, 10, 1, 1)
     assert store.load(row).digest.tally() == published
+
+
+def test_certifying_writes_the_published_certificate(tmp_path, monkeypatch):
+    published = min(certify.FOLDER.glob("mrs-mop-*"), key=lambda path: path.stat().st_size)
+    monkeypatch.setattr(certify, "FOLDER", tmp_path)
+    certify.certify("mrs-mop", int(re.findall(r"\d+", published.name)[0]))
+    ours, theirs = (gzip.decompress(p.read_bytes()) for p in (tmp_path / published.name, published))
+    assert ours == theirs

@@ -51,6 +51,8 @@ def test_count_says_whether_it_is_complete(cli):
         "solve spider ms24 --numbering kpat",
         "solve spider ms8589934592",
         "verify spider 1",
+        "solve spider 6179 --view no/such/folder",
+        "solve spider 6179 --proof .",
         "play simple-simon 1",
         "play spider 1 --seeds 1-2",
         "solve spider 1 --timeout 0",

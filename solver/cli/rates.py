@@ -37,4 +37,5 @@ def _say_figures(rate: Rate) -> None:
     for label, count in [("won", rate.won)] if rate.winnable is None else counts:
         say(f"  {label:12}{count:>11,}{(count or 0) / max(1, rate.deals):>10.3%}")
     note = ", with unknown deals counted both ways" if rate.unknown else ""
-    say(f"Win rate: {percent_range(rate.interval)} (95% Wilson interval{note})")
+    label = "Winnable" if rate.tries else "Win rate"
+    say(f"{label}: {percent_range(rate.interval)} (95% Wilson interval{note})")

@@ -4,6 +4,7 @@ An output never replaces a file that holds a game or results, as every input doe
 an earlier output of the same kind. Under a name that the user did not give, it replaces only that.
 """
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -40,9 +41,14 @@ def check_output(name: FileName, kind: Kind, chosen: bool = True) -> Path:
     """Raises unless this output may be written there. `chosen`: the user gave the name."""
     path = as_path(name)
     try:
+        if kind != "plot" and not os.path.lexists(path):  # fail now, not after a long search
+            path.touch()
+            path.unlink()
+        elif path.is_dir():
+            raise InputError(f"{path} is a folder: choose another name for the {kind}")
         if not path.is_file():
             return path
-        with open(path, "rb") as stream:
+        with open(path, "r+b") as stream:
             content = stream.read(LARGEST_FILE)
     except OSError as error:
         raise InputError(f"cannot write to {path}: {error.strerror}") from None

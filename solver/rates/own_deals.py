@@ -85,7 +85,7 @@ def _read(path: Path, flags: Settings, complain: Complaint) -> Iterator[_Found]:
             loaded = load_bytes(source if isinstance(source, bytes) else read_bytes(source), flags)
             position = checked(loaded.current)
         except InputError as error:
-            complain(f"{place}: {error}")
+            complain(str(error) if place in str(error) else f"{place}: {error}")
             continue
         for assumption in loaded.assumptions:
             _log.warning(f"{place}: assuming that {assumption}.")

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Literal, overload
 
 from solver.formats.files import FileName, as_path
 from solver.formats.json.batch_file import GAVE_UP, OUTCOMES, WON, Outcome, Series
@@ -38,6 +39,28 @@ class Comparison:
     """As `pairs`, but blind games are `won` or `gave-up`."""
 
 
+@overload
+def report(
+    *files: FileName,
+    csv: FileName | None = None,
+    plot: FileName | None = None,
+    plot_format: str = "png",
+    list: str | None = None,
+    hardest: int | None = None,
+    easiest: int | None = None,
+    compare: Literal[False] = False,
+) -> Rate: ...
+@overload
+def report(
+    *files: FileName,
+    csv: FileName | None = None,
+    plot: FileName | None = None,
+    plot_format: str = "png",
+    list: str | None = None,
+    hardest: int | None = None,
+    easiest: int | None = None,
+    compare: bool,
+) -> Rate | Comparison: ...
 def report(
     *files: FileName,
     csv: FileName | None = None,

@@ -16,18 +16,20 @@ from solver.game.result import UNWINNABLE
 
 FOLDER = Path(__file__).with_name("certificates")
 LOST_SPIDER_SEEDS = (26303854,)  # from `bench.locked`
-SMALL_NODES = 150_000
+SMALL_NODES = 10_000
 
 
 def certify(game: str, seed: int) -> None:
     path = FOLDER / f"{game}-{seed}.proof.gz"
-    result = solver.solve(solver.deal(game, seed), max_nodes=SMALL_NODES * 10)
-    if result.verdict == UNWINNABLE and (result.exhausted or 0) <= SMALL_NODES:
-        solver.solve(result.position, proof=path)
-        found = solver.verify(result, proof=path)
-        click.echo(f"{path.name}: {found.outcome}: {found.reason}")
-        if found.outcome != "confirmed":
-            raise click.ClickException(f"the certificate of {game} {seed} does not check")
+    found = solver.verify(solver.solve(solver.deal(game, seed), proof=path), proof=path)
+    click.echo(f"{path.name}: {found.outcome}: {found.reason}")
+    if found.outcome != "confirmed":
+        raise click.ClickException(f"the certificate of {game} {seed} does not check")
+
+
+def has_small_proof(seed: int) -> bool:
+    result = solver.solve(solver.deal(MRS_MOP, seed), max_nodes=10 * SMALL_NODES)
+    return result.verdict == UNWINNABLE and (result.exhausted or 0) <= SMALL_NODES
 
 
 @click.command(help=__doc__)
@@ -36,7 +38,7 @@ def main() -> None:
     for seed in LOST_SPIDER_SEEDS:
         certify(SPIDER, seed)
     for seed, deal in load(MRS_MOP).hard.items():
-        if deal.outcome == UNWINNABLE and deal.timeout == ROWS[MRS_MOP].timeouts[-1]:
+        if deal.timeout == ROWS[MRS_MOP].timeouts[-1] and has_small_proof(seed):
             certify(MRS_MOP, seed)
 
 

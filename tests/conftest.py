@@ -18,8 +18,8 @@ class Ran(NamedTuple):
         return json.loads(self.out)
 
 
-@pytest.fixture(scope="session", autouse=True)
-def compiled():
+def pytest_configure():
+    """The first process compiles the kernels, and those that run the tests load them."""
     warm_up()
 
 

@@ -12,14 +12,13 @@ import click
 import solver
 from bench.tables import heading, row
 from solver.engine.board.packing import Packed
-from solver.engine.board.terms import Weights
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.slices import SLICE
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
-from solver.engine.score.weights import tuned
+from solver.engine.score.guides import tuned
 from solver.game.games import MRS_MOP
 from solver.game.position import Position, along
 from solver.game.result import UNWINNABLE, WINNABLE
@@ -36,7 +35,9 @@ CONDEMNED = "positions of winning lines that were called lost"
 def is_condemned(position: Position, nodes: int = 20_000) -> bool:
     """Whether the relaxed game alone proves it lost within so many nodes."""
     memory = Memory(1 << 28)
-    search = Exhaustion(Packed(position), Weights(), memory, Oracle(Known(memory), memory))
+    search = Exhaustion(
+        Packed(position), tuned(position.game, "search"), memory, Oracle(Known(memory), memory)
+    )
     status = PAUSED
     while status == PAUSED and search.positions <= 1 and search.nodes < nodes:
         status = search.advance(max(16, search.nodes))

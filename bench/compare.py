@@ -18,8 +18,8 @@ from tqdm import tqdm
 
 import solver
 from bench.peer import STREAMLINERS, Timing, first_loose_card, run_peer
+from bench.seeds import TUNING_SEEDS
 from bench.tables import duration, heading, row
-from bench.tune import TUNING_SEEDS
 from solver.game.games import GAMES, game_named
 from solver.game.result import UNDECIDED, VERDICTS, WINNABLE, Result
 from solver.rates.plots import figure

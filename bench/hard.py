@@ -13,7 +13,7 @@ from solver.engine.board.packing import Packed
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.slices import SLICE
-from solver.engine.score.weights import tuned
+from solver.engine.score.guides import tuned
 from solver.engine.warm_up import warm_up
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.result import UNDECIDED

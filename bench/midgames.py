@@ -15,8 +15,8 @@ from pathlib import Path
 import click
 
 import solver
+from bench.seeds import TUNING_SEEDS
 from bench.tables import heading, row
-from bench.tune import TUNING_SEEDS
 from solver.analysis.blind import play_blind
 from solver.game.games import SPIDER
 from solver.game.moves import Deal

@@ -17,7 +17,7 @@ from bench.tables import duration, heading, row
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.status import PAUSED
-from solver.engine.score.weights import tuned
+from solver.engine.score.guides import tuned
 from solver.engine.win.attempt import Attempt
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.result import VERDICTS

@@ -47,7 +47,7 @@ def not_won(data: dict[str, Data]) -> Iterator[Cells]:
         lists = [
             data[name].seeds(ns) for ns in (data[name].digest.not_won, data[name].digest.unknown)
         ]
-        if "spider" in name and any(lists):
+        if row.command.split()[1] == SPIDER and any(lists):
             yield row.title, *(", ".join(map(str, seeds)) or "none" for seeds in lists)
 
 

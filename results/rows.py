@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from solver.game.games import GAMES
+
 SOLVITAIRE = "--removal own-column --dealing relaxed"
 MEMORY = "4G"
 
@@ -44,6 +46,11 @@ SOLVED = {
         "Spider, PySol's games", "batch spider --numbering pysol", 32_000, (*_SPIDER, 300), 1
     ),
 }
+for _game in ("simple-simon", "spiderette", "will-o-the-wisp"):
+    _own = SOLVED[_game] = Row(GAMES[_game].title, f"batch {_game}", 200_000, (1,), block=5000)
+    SOLVED[f"{_game}-solvitaire"] = _own._replace(
+        title=f"{_own.title}, Solvitaire's rules", command=f"{_own.command} {SOLVITAIRE}"
+    )
 BLIND = {
     "blind-4": Row("four suits", "play spider", 1000, block=100),
     "blind-4-most": Row("four suits, `--effort 10`", "play spider --effort 10", 1000, block=100),

@@ -8,10 +8,10 @@ The names listed here are the public API. The modules beneath are free to change
 from solver.version import __version__
 
 __all__ = [
-    "BlindGame", "Comparison", "Count", "Deal", "Hint", "IllegalMoveError", "InputError",
-    "Interrupted", "Move", "Position", "Rate", "Remove", "Result", "Review", "Rules", "Shift",
-    "Verification", "__version__", "batch", "count", "deal", "from_json", "hint", "load", "play",
-    "report", "review", "solve", "to_json", "verify", "view",
+    "Advice", "BlindGame", "Coach", "Comparison", "Count", "Deal", "Hint", "IllegalMoveError",
+    "InputError", "Interrupted", "Move", "Position", "Rate", "Remove", "Result", "Review", "Rules",
+    "Shift", "Verification", "__version__", "batch", "count", "deal", "from_json", "hint", "load",
+    "play", "report", "review", "solve", "to_json", "verify", "view",
 ]  # fmt: skip
 
 TYPE_CHECKING = False  # importing `typing` would delay the command's handling of Ctrl-C

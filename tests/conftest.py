@@ -1,11 +1,16 @@
 import json
+import os
+import shutil
 import signal
 from typing import NamedTuple
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from solver.cli import main
 from solver.engine.warm_up import warm_up
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 class Ran(NamedTuple):
@@ -57,3 +62,13 @@ def saved(tmp_path):
         return path
 
     return save
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None and not os.environ.get("CI"):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)

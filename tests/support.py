@@ -17,7 +17,7 @@ from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.status import PAUSED, WON
-from solver.engine.score.weights import tuned
+from solver.engine.score.guides import tuned
 from solver.formats.load import load_bytes
 from solver.formats.loaded import Settings
 from solver.game.cards import RANKS, whole_run

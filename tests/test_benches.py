@@ -10,7 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from results import certify, page, remake, store
-from solver.engine.score.weights import TUNED_FILE
+from solver.engine.blind.planner import STYLES_FILE
+from solver.engine.score.guides import TUNED_FILE
 from tests.support import ROOT
 
 # Its verdicts and times are fixed. `bench.compare` and `bench.gap` need only its form of output.
@@ -18,9 +19,10 @@ FAKE_PEER = """#!/bin/sh
 echo "1, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 200, solved"
 """
 RUNS = {
-    "against": (f"{ROOT} --deals 3 --starts 0", "| Spider | 3 | 3 | 3 |"),
+    "against": (f"{ROOT} --deals 3 --starts 0", "Opposite verdicts: 0. The same nodes: 3 of 3."),
     "audit": ("--deals 30 --max-nodes 5000", "| losses that it refuted | 0 |"),
     "calibrate": ("--deals 2 --effort 1 --games 2", "| all | 2 |"),
+    "coach": ("--deals 2 --suits 1", "| 1 | 2 | 0 | 0 |"),
     "compare": ("./peer spider --deals 2 --timeout 5", "| Cobweb | 2 | 0 | 0 |"),
     "gap": ("./peer --deals 3", "| 3 | 3 | 0 | 0 |"),
     "hard": ("--deals 1 --timeout 0.05 --positions 5000", "| 50,000 |"),
@@ -28,9 +30,12 @@ RUNS = {
     "losses": ("--first-seed 0 --deals 8", "| 8 | 2 | 2 |"),
     "locked": ("--first-seed 26303000 --seeds 1000 --deals 1", "| 26303854 | 5 | unwinnable |"),
     "midgames": ("--games 1 --timeout 0.05", "| all | 5 |"),
+    "profile": ("--deals 5", "| all |"),
     "simon": ("--deals 20", "| unwinnable | 0 |"),
     "speed": ("--deals 10 --report-size 100 --no-start-up", "| Spider | 1 | 5 s | 10 | 0 | 0 |"),
     "tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
+    "tune_blind": ("4 --generations 1 --population 4 --deals 1", "0: cost"),
+    "train": ("spider --rounds 2 --lessons 4 --to .", "round 1:"),
 }
 
 
@@ -43,8 +48,12 @@ def test_every_benchmark_is_run_here():
 def test_benchmark_runs(name, saved, monkeypatch):
     if name == "simon" and not shutil.which("fc-solve") and not os.environ.get("CI"):
         pytest.skip("Freecell Solver is not installed")
+    if name.startswith(("train", "tune")) and not os.environ.get("CI"):
+        pytest.importorskip("torch" if name == "train" else "cma")
     saved(FAKE_PEER, "peer").chmod(0o755)
-    monkeypatch.setattr("bench.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
+    if name.startswith("tune"):
+        monkeypatch.setattr("bench.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
+        monkeypatch.setattr("bench.tune_blind.STYLES_FILE", saved(STYLES_FILE.read_text()))
     arguments, expected = RUNS[name]
     main = importlib.import_module(f"bench.{name}").main
     ran = CliRunner().invoke(main, arguments.split(), catch_exceptions=False)

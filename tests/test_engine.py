@@ -9,15 +9,17 @@ from solver.analysis.count import count_positions
 from solver.analysis.decide import decide
 from solver.engine.board.columns import FACE_DOWN
 from solver.engine.board.keys import key_of
-from solver.engine.board.moves import MOVES, list_moves, play
+from solver.engine.board.moves import MOVES, columns_after, list_moves, moves_owed, play
 from solver.engine.board.packing import CARD_CODES, Packed, decode, encode
-from solver.engine.board.terms import Weights
 from solver.engine.proof.known import ENTRY, recall, remember
 from solver.engine.proof.outline import OUTLINE
 from solver.engine.runtime import fingerprints
 from solver.engine.runtime.kernel import entry, struct
+from solver.engine.runtime.lanes import LANES, faded, load, minus, plus, weighed
+from solver.engine.runtime.lanes import store as store_lanes
 from solver.engine.runtime.memory import Memory
-from solver.engine.score.sums import moves_owed
+from solver.engine.score.guides import tuned
+from solver.engine.score.network import score_after, survey
 from solver.game.games import GAMES
 from solver.game.limits import Limits
 from tests.support import ALL_RULES, breadth_first, identity, small_position, table
@@ -63,7 +65,7 @@ def test_moves_equal_the_referees_in_random_play(rules):
         for s in range(12)
     ]
     for number, position in enumerate(starts):
-        space, row = Packed(position).open(Weights(), Memory(1 << 28))
+        space, row = Packed(position).open(Memory(1 << 28))
         for _ in range(80):
             listed = [decode(int(code)) for code in moves["codes"][: list_moves(space, row, moves)]]
             legal = [move for move in position.legal_moves() if worth_making(position, move)]
@@ -161,3 +163,42 @@ def test_half_written_entry_of_the_shared_cache_is_not_believed(field):
     assert is_stored(*arrays)
     known[field][:, 5] += 1
     assert not is_stored(*arrays)
+
+
+@entry
+def scores(space, judge, row, move):
+    before = survey(space, judge, row)
+    source, target = columns_after(space, row, move)
+    stepped = score_after(space, judge, row, move, source, target)
+    play(space, row, move)
+    return before, stepped, survey(space, judge, row)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_score_is_the_same_move_by_move_and_falls_along_a_win(game):
+    result, memory = solver.solve(solver.deal(game, 1, removal="manual")), Memory(1 << 28)
+    packed, found = Packed(result.position), []
+    space, row = packed.open(memory)
+    judge = tuned(game, "search").judge(space.game, packed.deals_left, memory)
+    for move in result.moves:
+        if move == solver.Deal():
+            step(space, row, encode(move))
+        else:
+            found.append(scores(space, judge, row, encode(move)))
+    assert all(stepped == afresh for _, stepped, afresh in found)
+    assert found[0][0] > found[len(found) // 2][0] > found[-1][0]
+
+
+@entry
+def lane_sums(vectors):
+    first, second, gates = load(vectors[0]), load(vectors[1]), load(vectors[2])
+    store_lanes(vectors[3], minus(plus(faded(first, gates), second), gates))
+    return weighed(first, second)
+
+
+def test_lanes_equal_plain_arithmetic():
+    vectors = np.random.default_rng(0).integers(-3000, 3000, (4, LANES), np.int16)
+    vectors[2] %= 257
+    first, second, gates, _ = vectors.astype(int)
+    assert lane_sums(vectors) == np.maximum(first, 0) @ second
+    assert (vectors[3] == (first * gates + 128 >> 8) + second - gates).all()

@@ -12,7 +12,7 @@ from solver import Rules
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.status import EXHAUSTED, PAUSED
-from solver.engine.score.weights import tuned
+from solver.engine.score.guides import tuned
 from solver.engine.win.attempt import Attempt
 from solver.game.games import GAMES
 from solver.game.position import along

@@ -13,6 +13,7 @@ from solver.analysis.blind import (
     play_blind,
     warm_up_blind,
 )
+from solver.analysis.coach.leads import best_lead, remembers_cards
 from solver.analysis.decide import decide
 from solver.analysis.placements import likeliest_line, samples, survey, with_forced_cards
 from solver.analysis.remembered import recall, remember, shows_more
@@ -24,7 +25,7 @@ from solver.game.limits import Limits, Progress, extra_seconds, limits_from, pos
 from solver.game.moves import Line, Move, Shift
 from solver.game.position import Position, along
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Placements, Result, Verdict
-from solver.game.view import view_of
+from solver.game.view import recalled_view
 
 _FEW_UNKNOWN = 8
 _SAMPLED_GAMES = 100
@@ -73,7 +74,8 @@ def hint(
     """Whether a game can still be won, and what to play. Hints that are followed never cycle.
 
     `all` marks every legal move. With a few unknown cards their placements are solved; with many,
-    the advice is that of the blind player at this `effort`.
+    the advice is that of the blind player at this `effort`, helped by any hidden cards that are
+    known.
     """
     limits, jobs = limits_from(timeout, max_nodes, memory), positive(jobs, "jobs")
     shorten, effort = extra_seconds(shorten), checked_effort(effort)
@@ -105,9 +107,9 @@ def blind_hint(
     """
     warm_up_blind()
     deadline, tables = time.perf_counter() + seconds, samples(position, unseen)
-    view, label = view_of(next(tables)), f"-{effort}"
+    label = f"-{effort}"
     plan = recall(position, label) or ()
-    if not plan and (plan := first_plan(view, effort)):
+    if not plan and (plan := _plan(position.play(), effort)):
         remember(position, plan, label)
     wins = played = 0
     for table in islice(tables, games):
@@ -125,6 +127,12 @@ def blind_hint(
         games=played,
         result=Result(position, UNDECIDED),
     )
+
+
+def _plan(position: Position, effort: int) -> Line:
+    """Hidden cards that are known are put to use, as the coach does."""
+    lead = best_lead(position, undo=False) if remembers_cards(position) else None
+    return lead.moves if lead else first_plan(recalled_view(position), effort)
 
 
 def _first(line: Line) -> Move | None:

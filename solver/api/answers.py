@@ -20,14 +20,18 @@ from solver.game.errors import InputError, quoted
 from solver.game.moves import Move
 from solver.game.position import Position
 from solver.game.result import Result
+from solver.game.sitting import Advice
 from solver.rates.batch import BlindGame
 from solver.rates.rate import Rate
 from solver.rates.report import Comparison
 
-Answer: TypeAlias = Result | Hint | Review | Count | Verification | Rate | Comparison | BlindGame
+Answer: TypeAlias = (
+    Result | Hint | Review | Count | Verification | Rate | Comparison | BlindGame | Advice
+)
 
 # Each kind, by a field that no kind after it has.
 _KINDS: dict[str, type[Answer]] = {
+    "undo": Advice,
     "compared": Comparison,
     "lost_at": Review,
     "outcome": Verification,

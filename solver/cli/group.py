@@ -7,6 +7,7 @@ import click
 from solver.cli import (
     INTERRUPTED,
     batch,
+    coach,
     count,
     deal,
     hint,
@@ -21,7 +22,7 @@ from solver.cli.output import BAD_INPUT, complain, discard, showing_log
 from solver.game.errors import IllegalMoveError, InputError
 from solver.version import __version__
 
-_COMMANDS = (solve, deal, hint, review, view, verify, count, batch, report, play)
+_COMMANDS = (solve, deal, coach, hint, review, view, verify, count, batch, report, play)
 
 
 class _Group(click.Group):

@@ -118,11 +118,7 @@ class Table:
             raise InputError(f"the playable card of column {index + 1} is unknown: name it first")
 
     def _shift(self, move: Shift) -> None:
-        source, target, count = (
-            self._index(move.source),
-            self._index(move.target),
-            move.count,
-        )
+        source, target, count = self._index(move.source), self._index(move.target), move.count
         giver, taker = self.columns[source], self.columns[target]
         cards = giver[-count:]
         face_up = len(giver) - self.hidden[source]
@@ -132,7 +128,7 @@ class Table:
             raise IllegalMoveError(f"column {move.source} is empty")
         if count < 1:
             raise IllegalMoveError("at least one card must move")
-        if count > face_up or not is_run(cards):
+        if count > face_up or cards[0] == UNKNOWN or (count > 1 and not is_run(cards)):
             self._check_known(source)
             raise IllegalMoveError(
                 f"column {move.source} does not end in {count} face-up cards that descend in suit"

@@ -1,10 +1,10 @@
-"""What a person at the table can see. It has no place for a face-down or undealt card."""
+"""What a person at the table can see. A face-down card is in it only if it has been seen."""
 
 from collections import Counter
 from typing import NamedTuple
 
 from solver.game.cards import SUITS, Card, whole_run
-from solver.game.deck import removed_runs
+from solver.game.deck import removed_runs, unseen_cards
 from solver.game.games import GAMES
 from solver.game.position import Position, deals_left
 from solver.game.rules import Rules
@@ -19,6 +19,7 @@ class View(NamedTuple):
     finished: tuple[str, ...]  # the suits of the runs that have left
     rules: Rules
     game: str
+    remembered: tuple[tuple[Card, ...], ...] = ()  # the face-down cards, or "??", after an undo
 
     def unseen(self) -> list[Card]:
         """The cards that lie face down or in the stock, which anyone can work out, sorted."""
@@ -47,3 +48,12 @@ def view_of(position: Position) -> View:
     return View(
         face_up, position.hidden, deals_left(position), finished, position.rules, position.game
     )
+
+
+def recalled_view(position: Position) -> View:
+    """Of a player's own position, in which each card that they have not seen is "??"."""
+    pairs = list(zip(position.columns, position.hidden, strict=True))
+    face_up, face_down = tuple(c[n:] for c, n in pairs), tuple(c[:n] for c, n in pairs)
+    finished = tuple(sorted(removed_runs(position, unseen_cards(position)), key=SUITS.index))
+    facts = position.hidden, deals_left(position), finished, position.rules, position.game
+    return View(face_up, *facts, face_down)

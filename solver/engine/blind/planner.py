@@ -1,49 +1,53 @@
 """From what a person sees to the plans worth considering."""
 
-from functools import lru_cache
+import json
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from solver.engine.blind import lookahead
+from solver.engine.blind.terms import FACTS, TERMS, Scorer, Terms
 from solver.engine.board.columns import FACE_DOWN, MYSTERY, ONE_CARD
 from solver.engine.board.moves import MOST_MOVES, MOVES, PARENT, ROW_WORDS
 from solver.engine.board.packing import CARD_CODES, Packed, intern_row, widened
-from solver.engine.board.terms import Weights
 from solver.engine.runtime.kernel import struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import MAX_DEALS, new_queues
-from solver.engine.score.weights import tuned
 from solver.engine.win import frontier
 from solver.engine.win.frontier import line_to
-from solver.game.games import GAMES, SPIDER
+from solver.game.cards import UNKNOWN
+from solver.game.games import GAMES
 from solver.game.moves import Deal, Line
 from solver.game.position import Position
 from solver.game.rules import Rules
 from solver.game.view import View
 
+STYLES_FILE = Path(__file__).with_name("styles.json")
 _MOST_NODES = 1 << 17
 _CHILDREN_PER_NODE = 12
-_FACE_UP = {card: code + ONE_CARD for card, code in CARD_CODES.items()}
-_FACE_DOWN = [MYSTERY + ONE_CARD + FACE_DOWN]
+_RUNS = {card: code + ONE_CARD for card, code in (CARD_CODES | {UNKNOWN: MYSTERY}).items()}
 
 
 class Style(NamedTuple):
     """The weights half way through the stock, and their gain from its first deal to its last."""
 
-    blind: Weights
-    drift: Weights
+    blind: Terms
+    drift: Terms
 
 
+@cache
 def tuned_style(suits: int) -> Style:
-    """Three suits are played like four."""
-    return Style(*(tuned(SPIDER, f"{kind} {4 if suits == 3 else suits}") for kind in Style._fields))
+    """As `bench.tune_blind` writes them. Three suits are played like four."""
+    sets, suits = json.loads(STYLES_FILE.read_text()), 4 if suits == 3 else suits
+    return Style(*(Terms(**sets[f"{kind} {suits}"]) for kind in Style._fields))
 
 
 @lru_cache(maxsize=256)
-def _weights_for(style: Style, deals_left: int) -> Weights:
+def _terms_for(style: Style, deals_left: int) -> Terms:
     late = 0.5 - deals_left / MAX_DEALS
-    return Weights(*(round(w + late * gain) for w, gain in zip(*style, strict=True)))
+    return Terms(*(round(w + late * gain) for w, gain in zip(*style, strict=True)))
 
 
 class Ending(NamedTuple):
@@ -69,13 +73,18 @@ class Planner:
     def endings(self, view: View, budget: int) -> list[Ending]:
         """The best first. A budget above `_MOST_NODES`, which the tables hold, is cut to that."""
         budget = min(budget, _MOST_NODES)
-        weights = _weights_for(self._style, view.deals_left)
-        self._space, self._rows[1] = self._blank.open(weights, self._memory)
+        self._space, self._rows[1] = self._blank.open(self._memory)
         while len(self._space.columns) < 2 * budget:
             self._space = widened(self._space, self._memory)
+        scorer = Scorer(
+            np.array(_terms_for(self._style, view.deals_left), np.int32).view(TERMS)[0],
+            self._memory.zeros("facts", len(self._space.columns), FACTS),
+            np.ones(1, np.int64),
+        )
         runs: list[int] = []
-        for hidden, cards in zip(view.hidden, view.face_up, strict=True):
-            runs += [*_FACE_DOWN * hidden, *map(_FACE_UP.__getitem__, cards), 0]
+        face_down = view.remembered or [(UNKNOWN,) * hidden for hidden in view.hidden]
+        for down, up in zip(face_down, view.face_up, strict=True):
+            runs += [*(_RUNS[card] + FACE_DOWN for card in down), *map(_RUNS.__getitem__, up), 0]
         intern_row(self._space, np.array(runs, np.uint16), self._rows[1])
         room = _CHILDREN_PER_NODE * budget + MOST_MOVES
         slots = 1 << (4 * room // 3).bit_length()
@@ -85,7 +94,7 @@ class Planner:
         queues = self._queues._replace(entries=self._queues.entries[:room])
         best = np.zeros(lookahead.DEALS + 1, lookahead.BEST)
         must_fill = view.deals_left > 0 and self._rules.dealing == "strict"
-        lookahead.look_ahead(self._space, tables, queues, best, must_fill, budget)
+        lookahead.look_ahead(self._space, tables, scorer, queues, best, must_fill, budget)
         self.nodes += int(self._state["nodes"])
         return sorted(
             Ending(score, row)

@@ -1,7 +1,7 @@
 """Interned columns: every distinct column met so far, as a trie of same-suit runs.
 
 A column is an id: the column beneath it plus its last run. Its record caches its Zobrist hashes
-and its score, so a move costs two look-ups however tall the columns are.
+and some counts, so a move costs two look-ups however tall the columns are.
 """
 
 from typing import NamedTuple
@@ -33,13 +33,10 @@ COLUMN = np.dtype(
         ("beneath", "u4"),
         ("uncovered", "u4"),  # `beneath` once cards have turned and runs have left
         ("run", "u2"),
-        ("score", "i2"),
         ("ranks", "u2"),  # a bit for each rank present
         ("head", "u1"),  # rank of the run's high card
         ("last", "u1"),  # rank of the last card; 0 in the empty column
-        ("stuck", "u1"),  # `head` if the run is on a break or the bare table, otherwise 0
-        ("base", "u1"),  # rank of the last card that is on a break or the bare table
-        ("second", "u1"),  # and of the one before it
+        ("stuck", "u1"),  # whether the run is on a break or the bare table
         ("runs", "u1"),
         ("breaks", "u1"),
         ("cards", "u1"),
@@ -52,6 +49,7 @@ GAME = np.dtype(
         ("width", "i8"),
         ("removal", "i8"),
         ("strict", "i8"),
+        ("decks", "i8"),
         ("used", "i8"),  # columns interned so far
         ("stock", "u1", (MAX_DEALS + 1, 16)),  # by deals left, then column
     ],
@@ -69,7 +67,6 @@ class Space(NamedTuple):
     columns: Array
     slots: Array  # an open-addressed index of `columns`
     game: Struct
-    weights: Struct
 
 
 @kernel
@@ -83,60 +80,25 @@ def suit_of(run: int) -> int:
 
 
 @kernel
-def _by_rank(weight: int, rank: int) -> int:
-    return weight * (rank - 7) >> 2 if ACE <= rank <= KING else 0
+def is_parent(below: Struct, head: int) -> bool:
+    """Whether a column ends in a face-up card of the rank above `head`."""
+    return bool(below.last == head + 1 and not below.run & FACE_DOWN)
 
 
 @kernel
-def _joint_score(weights: Struct, below: Struct, head: int) -> int:
-    """The cost of a run with high rank `head` lying on `below`."""
-    if below.cards == 0:
-        return int(weights.loose_base + _by_rank(weights.base_rank, head)) if head != KING else 0
-    score: int = weights.pile_up * below.runs >> 2
-    score += weights.first_joint * (below.runs == 1)
-    score += weights.over_unseen * (below.ranks >> MYSTERY)
-    if below.last == head + 1 and not below.run & FACE_DOWN:
-        score += weights.link_over_break * (below.breaks > 0) + _by_rank(weights.link_rank, head)
-        return int(score + weights.link)
-    if below.last == MYSTERY:
-        score += weights.unseen
-    elif below.last == head + 1:
-        score += weights.face_down
-    else:
-        score += weights.gap if below.last > head else weights.inversion
-        score += weights.buried_parent * (below.ranks >> head + 1 & 1)
-    score += weights.buried_child * (below.ranks >> head - 1 & 1)
-    score += _by_rank(weights.break_rank, head)
-    score += (weights.break_king + (weights.king_depth * below.runs >> 2)) * (head == KING)
-    score += weights.first_break * (below.breaks == 0) + weights.second_break * (below.breaks == 1)
-    return int(score)
-
-
-@kernel
-def _describe(weights: Struct, new: Struct, below: Struct, run: int) -> None:
+def _describe(new: Struct, below: Struct, run: int) -> None:
     """Fill in all that a column caches."""
     head, length = run & 15, length_of(run)
-    linked = below.last == head + 1 and not below.run & FACE_DOWN
+    linked = is_parent(below, head)
     broken = below.cards > 0 and not linked
     new.hash = mix(below.hash ^ _ZOBRIST[run])
     new.check = mix(below.check ^ _ZOBRIST_CHECK[run])
     new.run, new.head, new.last = run, head, head - length + 1
-    new.stuck = 0 if linked else head
-    new.base, new.second = (below.base, below.second) if linked else (head, below.base)
     new.ranks = below.ranks | ((1 << length) - 1) << new.last
+    new.stuck = not linked
     new.runs = below.runs + 1
     new.breaks = below.breaks + broken
     new.cards = below.cards + length
-    new.score = (
-        below.score
-        + _joint_score(weights, below, head)
-        + weights.king * (head == KING)
-        + weights.turned * (head == MYSTERY and run < FACE_DOWN)
-        + weights.open_ace * (int(new.last == ACE) - int(below.last == ACE))
-        + _by_rank(weights.last_rank, new.last)
-        - _by_rank(weights.last_rank, below.last)
-        + (weights.run_square * length * length >> 3)
-    )
     # The fine class skips every linked card; the coarse one skips the column's first card too.
     fine, coarse = below.classes & CLASS_MASK, below.classes >> 32
     if not linked:
@@ -173,7 +135,7 @@ def _add(space: Space, slot: int, beneath: int, run: int) -> int:
     space.game.used += 1
     space.slots[slot] = column
     new = space.columns[column]
-    _describe(space.weights, new, space.columns[beneath], run)
+    _describe(new, space.columns[beneath], run)
     new.beneath = new.uncovered = beneath
     new.owed = space.columns[beneath].owed + _moves_owed(space.game.removal, beneath, run)
     return column

@@ -68,6 +68,15 @@ def is_won(space: Space, row: Array) -> bool:
 
 
 @kernel
+def moves_owed(space: Space, row: Array) -> int:
+    """No win from here is shorter, and no move lowers this by more than one."""
+    owed = row[DEALS_LEFT] + 0
+    for index in range(space.game.width):
+        owed += space.columns[row[index]].owed
+    return int(owed)
+
+
+@kernel
 def has_room(space: Space) -> bool:
     """Whether one more expansion is sure to fit in the column table."""
     return bool(space.game.used + MOST_NEW_COLUMNS <= len(space.columns))

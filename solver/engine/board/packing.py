@@ -22,7 +22,6 @@ from solver.engine.board.columns import (
     stacked,
 )
 from solver.engine.board.moves import DEAL, DEALS_LEFT, OFF_TABLE, ROW_WORDS
-from solver.engine.board.terms import WEIGHTS, Weights
 from solver.engine.runtime.kernel import Array, entry
 from solver.engine.runtime.memory import Memory
 from solver.game.cards import RANK, SUITS, face
@@ -33,7 +32,7 @@ from solver.game.position import Position, cards_of, deals_left
 
 CARD_CODES = {card: SUITS.index(card[1]) << 4 | rank for card, rank in RANK.items()}
 _REMOVALS = {"automatic": AUTOMATIC, "manual": MANUAL, "own-column": OWN_COLUMN}
-_FIRST_COLUMNS = 1 << 14
+_FIRST_COLUMNS = 1 << 13
 
 TINY = Position((("2S",), ("AS",)), (0, 0))  # for calling a kernel only to load it
 
@@ -47,13 +46,8 @@ class Packed:
         self.position = position
         self.deals_left = deals_left(position)
         self._game = np.zeros(1, GAME)
-        self._game[0] = (
-            width,
-            _REMOVALS[rules.removal],
-            rules.dealing == "strict",
-            1,
-            0,
-        )
+        removal, decks = _REMOVALS[rules.removal], GAMES[position.game].decks
+        self._game[0] = width, removal, rules.dealing == "strict", decks, 1, 0
         stock = [CARD_CODES[card] for card in position.stock] + [NO_CARD] * (
             -len(position.stock) % width
         )
@@ -65,13 +59,12 @@ class Packed:
             runs.append(0)
         self._runs = np.array(runs, np.uint16)
 
-    def open(self, weights: Weights, memory: Memory) -> tuple[Space, Array]:
+    def open(self, memory: Memory) -> tuple[Space, Array]:
         """A fresh space, and the position's row in it."""
         space = Space(
             memory.empty("columns", _FIRST_COLUMNS, COLUMN),
             memory.zeros("slots", 2 * _FIRST_COLUMNS, np.dtype("u4")),
             self._game.copy()[0],
-            np.array(weights, np.int32).view(WEIGHTS)[0],
         )
         space.columns[:1].view(np.uint8).fill(0)
         row = np.zeros(ROW_WORDS, np.uint32)

@@ -28,7 +28,7 @@ from solver.engine.runtime.bits import prefetch
 from solver.engine.runtime.fingerprints import home_of, insert, is_free, slot_of
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
-from solver.engine.score.sums import score_of, sums_after, sums_of
+from solver.engine.score.network import Judge, score_after, survey
 
 STATE = np.dtype(
     [
@@ -40,6 +40,8 @@ STATE = np.dtype(
         ("positions", "i8"),
         ("nodes", "i8"),
         ("depth", "i8"),
+        ("open", "i8"),  # the children of the position in hand that may be unvisited
+        ("children", "i8", (MOST_MOVES,)),  # those that are unvisited
         ("keys", "i8", (MOST_MOVES,)),  # of the children in hand, with their two new columns
         ("checks", "i8", (MOST_MOVES,)),
         ("sources", "u4", (MOST_MOVES,)),
@@ -47,8 +49,10 @@ STATE = np.dtype(
     ],
     align=True,
 )
-STEP = np.dtype([("source", "u4"), ("target", "u4"), ("move", "u2")])  # the columns before it
-LAST_CHILD = 1 << 15  # set in a step's move if its position has no other child to come back for
+# A step has the two columns before its move, and a bit for each other child that was unvisited
+# then. A child that was visited stays so, and need not be made again when the search comes back.
+STEP = np.dtype([("source", "u4"), ("target", "u4"), ("move", "u2"), ("others", "u2")])
+_LAST_BIT, _ALL = 15, 0xFFFF  # the last bit stands for all further children and for the deal
 HERE, SCRATCH = 6, 7  # rows 1 to 5 hold the position from which each deal on the path was made
 
 
@@ -60,46 +64,70 @@ class Walk(NamedTuple):
     rows: Array
     moves: Struct
     state: Struct
-
-
-@inlined
-def _choose(space: Space, walk: Walk) -> int:
-    """The best-scoring move to an unvisited position, or 0. The deal comes last."""
-    visited, _, rows, moves, state = walk
-    row = rows[HERE]
-    total = generate(space, row, moves, True)
-    key, check = key_of(space, row)
-    for child in range(total):
-        source, target = columns_after(space, row, moves.codes[child])
-        key_step, check_step = key_change(space, row, moves.codes[child], source, target)
-        state.keys[child], state.checks[child] = key + key_step, check + check_step | 1
-        state.sources[child], state.targets[child] = source, target
-        prefetch(visited, home_of(visited, state.keys[child]))
-    best, best_score, choices = 0, 1 << 30, 0
-    if may_deal(space, row, moves):
-        copy_row(row, rows[SCRATCH])
-        deal(space, rows[SCRATCH])
-        key, check = key_of(space, rows[SCRATCH])
-        if is_free(visited, slot_of(visited, key, check | 1)):
-            best, choices = DEAL, 1
-    sums = sums_of(space, row)
-    for child in range(total):
-        if is_free(visited, slot_of(visited, state.keys[child], state.checks[child])):
-            move = moves.codes[child]
-            after = sums_after(space, row, sums, move, state.sources[child], state.targets[child])
-            score = score_of(space.weights, after)
-            choices += 1
-            if score < best_score:
-                best, best_score = move, score
-    return best | LAST_CHILD if choices == 1 else best
+    judge: Judge
 
 
 @kernel
-def _advance(space: Space, walk: Walk, marked_move: int) -> None:
-    row, move = walk.rows[HERE], marked_move & ~LAST_CHILD
-    step = walk.path[walk.state.depth]
+def _bit_of(child: int) -> int:
+    return 1 << min(child, _LAST_BIT)
+
+
+@inlined
+def _list_unvisited(space: Space, walk: Walk) -> int:
+    """Put the unvisited children in `state.children`, and return their number."""
+    visited, _, rows, moves, state, _ = walk
+    row, listed, kept = rows[HERE], 0, 0
+    key, check = key_of(space, row)
+    for child in range(generate(space, row, moves, True)):
+        if state.open & _bit_of(child):
+            source, target = columns_after(space, row, moves.codes[child])
+            key_step, check_step = key_change(space, row, moves.codes[child], source, target)
+            state.keys[child], state.checks[child] = key + key_step, check + check_step | 1
+            state.sources[child], state.targets[child] = source, target
+            state.children[listed], listed = child, listed + 1
+            prefetch(visited, home_of(visited, state.keys[child]))
+    for child in state.children[:listed]:
+        if is_free(visited, slot_of(visited, state.keys[child], state.checks[child])):
+            state.children[kept], kept = child, kept + 1
+    return kept
+
+
+@kernel
+def _is_deal_unvisited(space: Space, walk: Walk) -> bool:
+    copy_row(walk.rows[HERE], walk.rows[SCRATCH])
+    deal(space, walk.rows[SCRATCH])
+    key, check = key_of(space, walk.rows[SCRATCH])
+    return is_free(walk.visited, slot_of(walk.visited, key, check | 1))
+
+
+@inlined
+def _choose(space: Space, walk: Walk) -> tuple[int, int]:
+    """The best-scoring move to an unvisited position, or 0, and the bits of the other such moves.
+    The deal comes last."""
+    _, _, rows, moves, state, judge = walk
+    row, total = rows[HERE], _list_unvisited(space, walk)
+    deals = may_deal(space, row, moves) and _is_deal_unvisited(space, walk)
+    if total == 0:
+        return DEAL * deals, 0
+    best, best_score, others = state.children[0], 1 << 30, deals << _LAST_BIT
+    if total > 1:
+        survey(space, judge, row)
+        for child in state.children[:total]:
+            move = moves.codes[child]
+            score = score_after(space, judge, row, move, state.sources[child], state.targets[child])
+            if score < best_score:
+                best, best_score = child, score
+        for child in state.children[:total]:
+            others |= _bit_of(child) * (child != best)
+    return int(moves.codes[best]), others
+
+
+@kernel
+def _advance(space: Space, walk: Walk, move: int, others: int) -> None:
+    row, step = walk.rows[HERE], walk.path[walk.state.depth]
     walk.state.depth += 1
-    step.move, step.source, step.target = marked_move, row[source_of(move)], row[target_of(move)]
+    step.move, step.source, step.target = move, row[source_of(move)], row[target_of(move)]
+    step.others = others
     if move == DEAL:
         copy_row(row, walk.rows[row[DEALS_LEFT]])
     play(space, row, move)
@@ -112,13 +140,14 @@ def _retreat(walk: Walk) -> bool:
     while walk.state.depth > 0:
         walk.state.depth -= 1
         step = walk.path[walk.state.depth]
-        if step.move & ~LAST_CHILD == DEAL:
+        if step.move == DEAL:
             copy_row(walk.rows[row[DEALS_LEFT] + 1], row)
         else:
             row[source_of(step.move)] = step.source
             if target_of(step.move) != OFF_TABLE:
                 row[target_of(step.move)] = step.target
-        if not step.move & LAST_CHILD:
+        if step.others:
+            walk.state.open = step.others
             return True
     return False
 
@@ -163,7 +192,7 @@ def exhaust(space: Space, walk: Walk, dead_ends: DeadEnds, until: int) -> int:
         # 3. Step to an unvisited child, or back if there is none.
         before = -1
         if state.positions > 0:
-            move = _choose(space, walk)
+            move, others = _choose(space, walk)
             if move == 0:
                 if not _retreat(walk):
                     return EXHAUSTED
@@ -171,9 +200,10 @@ def exhaust(space: Space, walk: Walk, dead_ends: DeadEnds, until: int) -> int:
             if state.nodes >= until:
                 return PAUSED
             before = _survey(space, walk, journal.facts) if state.prunes else 0
-            _advance(space, walk, move)
+            _advance(space, walk, move, others)
         key, check = key_of(space, row)
         insert(walk.visited, key, check | 1)
+        state.open = _ALL
         state.positions += 1
         state.nodes += 1
         # 4. Stop at a win. Only a change of breaks can change what the dead-end test says.

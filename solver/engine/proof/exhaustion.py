@@ -4,7 +4,6 @@ import numpy as np
 
 from solver.engine.board.moves import MOVES
 from solver.engine.board.packing import Packed, decode_line, widened
-from solver.engine.board.terms import Weights
 from solver.engine.proof import depth_first
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.known import Known
@@ -13,6 +12,7 @@ from solver.engine.runtime.kernel import struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import MAX_DEALS
 from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
+from solver.engine.score.guides import Guide
 from solver.game.moves import Move
 
 
@@ -22,13 +22,14 @@ class Exhaustion:
     def __init__(
         self,
         packed: Packed,
-        weights: Weights,
+        guide: Guide,
         memory: Memory,
         oracle: Oracle | None,
         counts: bool = False,
     ) -> None:
         self._memory = memory
-        self.space, start = packed.open(weights, memory)
+        self.space, start = packed.open(memory)
+        self._judge = guide.judge(self.space.game, packed.deals_left, memory)
         self._state = struct(depth_first.STATE)
         self._state["counts"], self._state["prunes"] = counts, oracle is not None
         self._oracle = oracle or Oracle(Known(memory), memory)
@@ -58,12 +59,11 @@ class Exhaustion:
             if self._visited.growing:
                 return PAUSED
         self._state["capacity"] = self._visited.capacity
-        tables = self._visited.table, self._path, self._rows, self._moves, self._state
+        tables = self._visited.table, self._path, self._rows, self._moves, self._state, self._judge
         walk = depth_first.Walk(*tables)
         dead_ends = self._oracle.dead_ends
         self._status = depth_first.exhaust(self.space, walk, dead_ends, self.nodes + nodes)
         return PAUSED if self._status in (FULL, NEEDS_COLUMNS) else self._status
 
     def line(self) -> tuple[Move, ...]:
-        moves = self._path["move"][: self._state["depth"]]
-        return decode_line(moves & depth_first.LAST_CHILD - 1)
+        return decode_line(self._path["move"][: self._state["depth"]])

@@ -10,7 +10,6 @@ from functools import cache
 from typing import TypeAlias
 
 from solver.engine.board.packing import TINY, Packed
-from solver.engine.board.terms import Weights
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
@@ -18,7 +17,7 @@ from solver.engine.proof.screened import ScreenedAttempt
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.slices import Allowance, Finding, Method, run_to_end
 from solver.engine.runtime.status import PAUSED, WON
-from solver.engine.score.weights import perturbed, tuned
+from solver.engine.score.guides import perturbed, tuned
 from solver.engine.win.attempt import Attempt
 from solver.engine.win.restarts import luby, varied
 from solver.game.limits import LEAST_MEMORY
@@ -28,7 +27,7 @@ _ENOUGH_ROOM = 3  # spare columns, with which few games are lost
 _SIZE = 1 << 14
 _LARGEST_SIZE = 1 << 18
 # Added to the cost of a break. Undoing one and still passing the test is worth more than usual.
-_URGES = (180, 60, 120, 240, 0)
+_URGES = (60, 20, 40, 90, 0)
 _DIVE_POSITIONS = 30_000
 _DIVE_SPREAD = 4.0
 _FINISH_SIZE = 1 << 12
@@ -59,14 +58,10 @@ def seek_hidden_win(
 def _screened(
     packed: Packed, number: int, oracle: Oracle, memory: Memory, allowance: Allowance
 ) -> _Try:
-    weights, urge = varied(packed.position.game, number + 1), _URGES[number // 2 % len(_URGES)]
-    weights = weights._replace(
-        gap=weights.gap + urge,
-        inversion=weights.inversion + urge,
-        face_down=weights.face_down + urge,
-    )
+    guide, urge = varied(packed.position.game, number + 1), _URGES[number // 2 % len(_URGES)]
+    guide = guide._replace(weights=guide.weights._replace(urge=guide.weights.urge + urge))
     size = min(_SIZE * luby(number + 1), _LARGEST_SIZE)
-    attempt = ScreenedAttempt(packed, weights, size, memory, oracle, complete=number % 3 < 2)
+    attempt = ScreenedAttempt(packed, guide, size, memory, oracle, complete=number % 3 < 2)
     return attempt.line() if (yield from run_to_end(attempt, allowance)) == WON else None
 
 
@@ -74,9 +69,9 @@ def _dive(
     packed: Packed, number: int, oracle: Oracle, memory: Memory, allowance: Allowance
 ) -> _Try:
     """Depth-first search gets through the narrow opening. A plain attempt does better after it."""
-    weights = tuned(packed.position.game, "search")
+    guide = tuned(packed.position.game, "search")
     dive, status = (
-        Exhaustion(packed, perturbed(weights, number, _DIVE_SPREAD), memory, oracle),
+        Exhaustion(packed, perturbed(guide, number, _DIVE_SPREAD), memory, oracle),
         PAUSED,
     )
     while status == PAUSED and dive.positions < _DIVE_POSITIONS:
@@ -87,7 +82,7 @@ def _dive(
     if status != PAUSED:
         return opening if status == WON else None
     rest = Attempt(
-        Packed(packed.position.play(*opening)), weights, _FINISH_SIZE, memory, complete=False
+        Packed(packed.position.play(*opening)), guide, _FINISH_SIZE, memory, complete=False
     )
     return opening + rest.line() if (yield from run_to_end(rest, allowance)) == WON else None
 
@@ -96,4 +91,6 @@ def _dive(
 def warm_up_hidden_wins() -> None:
     memory = Memory(2 * LEAST_MEMORY)
     oracle = Oracle(Known(memory), memory)
-    ScreenedAttempt(Packed(TINY), Weights(), 64, memory, oracle, complete=False).advance(1)
+    ScreenedAttempt(
+        Packed(TINY), tuned(TINY.game, "search"), 64, memory, oracle, complete=False
+    ).advance(1)

@@ -6,7 +6,6 @@ from contextlib import suppress
 import numpy as np
 
 from solver.engine.board.packing import Packed
-from solver.engine.board.terms import Weights
 from solver.engine.proof.clauses import Clauses
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
@@ -14,7 +13,7 @@ from solver.engine.proof.known import Known
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method
 from solver.engine.runtime.status import EXHAUSTED, PAUSED
-from solver.engine.score.weights import tuned
+from solver.engine.score.guides import tuned
 from solver.game.limits import Limits
 from solver.game.position import Position
 from solver.game.result import Facts
@@ -81,7 +80,8 @@ def write_down(position: Position, memory_limit: int) -> Iterator[tuple[Clauses,
 def census(position: Position, limits: Limits) -> Iterator[tuple[int, bool]]:
     """After each slice, the positions counted and whether that is all. Ends if memory does."""
     with suppress(OutOfRoomError):
-        search = Exhaustion(Packed(position), Weights(), Memory(limits.memory), None, counts=True)
+        guide, memory = tuned(position.game, "search"), Memory(limits.memory)
+        search = Exhaustion(Packed(position), guide, memory, None, counts=True)
         while True:
             status = search.advance(min(SLICE, limits.nodes - search.nodes))
             yield search.positions, status == EXHAUSTED

@@ -1,29 +1,24 @@
-"""The tuned sets of weights, and variations on them."""
+"""What a search adds to the network's score, so that it strays from the paths that it has tried."""
 
-import json
-import random
-from functools import cache, lru_cache
-from pathlib import Path
+from typing import NamedTuple
 
-from solver.engine.board.terms import Weights
-from solver.game.games import GAMES, MRS_MOP, SPIDER
-
-TUNED_FILE = Path(__file__).with_name("weights.json")
+import numpy as np
 
 
-@cache
-def tuned(game: str, kind: str) -> Weights:
-    """One of the sets of weights that `bench.tune` writes.
+class Weights(NamedTuple):
+    """In the network's points. A *break* is a card on anything but the next higher rank."""
 
-    "search" finds wins, "hard" those that it misses, and "beam" shortens them. "blind 4" plays
-    four suits unseen, and "drift 4" is what its weights gain from the first deal to the last;
-    likewise for two suits and one.
-    """
-    like = SPIDER if GAMES[game].stock else MRS_MOP  # the one-deck games have no sets of their own
-    return Weights(**json.loads(TUNED_FILE.read_text())[f"{like} {kind}"])
+    habit: int = 0  # how much of the network's points for the move itself count, in eighths
+    thrift: int = 0  # each move that is still owed
+    urge: int = 0  # each break
+    fine_novelty: int = 0  # each doubling of the positions met in the same fine class
+    roomy_novelty: int = 0  # added to `fine_novelty` while a column is empty
+    level_novelty: int = 0  # each doubling of the positions met with as many breaks
+    repeat: int = 0  # a move both of whose columns have been made before in the same class
+    column_novelty: int = 0  # each doubling of how often the rarer of them has
+    step: int = 0  # each move made, in quarters
+    turn: int = 0  # expansions that a queue with stock gets at a time
+    last_turn: int = 0  # and the queue without
 
 
-@lru_cache(maxsize=1024)
-def perturbed(weights: Weights, seed: int, spread: float) -> Weights:
-    generator = random.Random(seed)
-    return Weights(*(round(w + generator.gauss(0, spread * (abs(w) + 8) ** 0.5)) for w in weights))
+WEIGHTS = np.dtype([(name, "i4") for name in Weights._fields])

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.board.columns import Space
-from solver.engine.board.moves import LAST_MOVE, is_won
+from solver.engine.board.moves import LAST_MOVE, is_won, moves_owed
 from solver.engine.board.packing import Packed, encode_line
-from solver.engine.board.terms import Weights
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import Queues, clear
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
-from solver.engine.score.sums import moves_owed
+from solver.engine.score.guides import Guide
+from solver.engine.score.network import Judge
 from solver.engine.win.attempt import Attempt
 from solver.engine.win.frontier import Frontier, add_row, expand, make_move, next_queue, shortage
 from solver.game.moves import Move
@@ -24,7 +24,7 @@ STATE = np.dtype(
     [
         ("width", "i8"),
         ("depth", "i8"),
-        ("guide_row", "i8"),
+        ("best_row", "i8"),
         ("wanted", "i8"),  # rows that the next depth still has room for
     ]
 )
@@ -33,28 +33,28 @@ STATE = np.dtype(
 class Course(NamedTuple):
     """The best line so far stays in the beam, so that a narrow beam is never left with no win."""
 
-    guide: Array
+    line: Array
     state: Struct
 
 
 @kernel
-def _admit(space: Space, frontier: Frontier, queues: Queues, longest: int) -> int:
+def _admit(space: Space, frontier: Frontier, judge: Judge, queues: Queues, longest: int) -> int:
     """Make the best queued move. Returns its row, 0 if it is of no use, -1 if there is none."""
-    queue = next_queue(space, frontier, queues)
+    queue = next_queue(frontier, judge.notes.weights, queues)
     if queue < 0:
         return -1
-    rows_before = frontier.state.rows
     node = make_move(space, frontier, queues, queue)
-    if node > 0:
-        row = frontier.rows[node]
-        if (row[LAST_MOVE] >> 12) + moves_owed(space, row) <= longest:
-            return node
-    frontier.state.rows = rows_before
+    row = frontier.rows[node]
+    if (row[LAST_MOVE] >> 12) + moves_owed(space, row) <= longest:
+        return node
+    frontier.state.rows -= 1
     return 0
 
 
 @entry
-def sweep(space: Space, frontier: Frontier, queues: Queues, course: Course, until: int) -> int:
+def sweep(
+    space: Space, frontier: Frontier, judge: Judge, queues: Queues, course: Course, until: int
+) -> int:
     """Search until `until` nodes are spent. After WON the last row is the won position."""
     state, beam = frontier.state, course.state
     while state.nodes < until:
@@ -63,7 +63,7 @@ def sweep(space: Space, frontier: Frontier, queues: Queues, course: Course, unti
             return status
         if beam.wanted > 0:
             # 1. Choose the next depth's positions from the children of this one's.
-            node = _admit(space, frontier, queues, len(course.guide) - 1)
+            node = _admit(space, frontier, judge, queues, len(course.line) - 1)
             if node > 0 and is_won(space, frontier.rows[node]):
                 return WON
             beam.wanted = 0 if node < 0 else beam.wanted - (node > 0)
@@ -73,10 +73,10 @@ def sweep(space: Space, frontier: Frontier, queues: Queues, course: Course, unti
             # 2. Expand them all.
             state.expanded += 1
             state.nodes += 1
-            expand(space, frontier, queues, state.expanded)
-        elif beam.depth + 1 < len(course.guide):
-            # 3. Go one deeper, the guide first.
-            beam.guide_row = add_row(space, frontier, beam.guide_row, course.guide[beam.depth])
+            expand(space, frontier, judge, queues, state.expanded)
+        elif beam.depth + 1 < len(course.line):
+            # 3. Go one deeper, the best line first.
+            beam.best_row = add_row(space, frontier, beam.best_row, course.line[beam.depth])
             beam.depth += 1
             beam.wanted = beam.width
         else:
@@ -85,14 +85,14 @@ def sweep(space: Space, frontier: Frontier, queues: Queues, course: Course, unti
 
 
 class Beam(Attempt):
-    """A search for a line shorter than `guide` that keeps `width` positions at each depth."""
+    """A search for a line shorter than `best` that keeps `width` positions at each depth."""
 
     def __init__(
-        self, packed: Packed, weights: Weights, width: int, memory: Memory, guide: Sequence[Move]
+        self, packed: Packed, guide: Guide, width: int, memory: Memory, best: Sequence[Move]
     ) -> None:
-        super().__init__(packed, weights, _LARGEST_BEAM, memory, complete=False)
-        self._course = Course(encode_line(guide), struct(STATE))
-        self._course.state["width"], self._course.state["guide_row"] = width, 1
+        super().__init__(packed, guide, _LARGEST_BEAM, memory, complete=False)
+        self._course = Course(encode_line(best), struct(STATE))
+        self._course.state["width"], self._course.state["best_row"] = width, 1
 
     def _search(self, until: int) -> int:
-        return sweep(self._space, self._frontier, self._queues, self._course, until)
+        return sweep(self.space, self._frontier, self._judge, self._queues, self._course, until)

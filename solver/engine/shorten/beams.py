@@ -5,11 +5,10 @@ from functools import cache
 from itertools import count
 
 from solver.engine.board.packing import TINY, Packed
-from solver.engine.board.terms import Weights
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.slices import SLICE
 from solver.engine.runtime.status import PAUSED, WON
-from solver.engine.score.weights import perturbed, tuned
+from solver.engine.score.guides import Guide, perturbed, tuned
 from solver.engine.shorten.beam import Beam
 from solver.engine.shorten.tidy import tidied
 from solver.engine.win.restarts import SPREAD
@@ -25,10 +24,10 @@ _TIDY_NODES = 20_000
 def shorter_lines(position: Position, line: Line, memory_limit: int) -> Iterator[Line]:
     """The best line so far, after each short slice of ever wider beam searches. Never ends
     unless memory is too small for any of them."""
-    weights, width = tuned(position.game, "beam"), _FIRST_WIDTH
+    guide, width = tuned(position.game, "beam"), _FIRST_WIDTH
     for number in count():
         try:
-            varied = perturbed(weights, number, SPREAD / 2) if width == _WIDEST else weights
+            varied = perturbed(guide, number, SPREAD / 2) if width == _WIDEST else guide
             for line in swept(position, line, varied, width, memory_limit):  # noqa: B020
                 yield line
             width = min(3 * width, _WIDEST)
@@ -36,16 +35,16 @@ def shorter_lines(position: Position, line: Line, memory_limit: int) -> Iterator
             if width <= _FIRST_WIDTH:
                 return
             width //= 4
-            weights = perturbed(tuned(position.game, "beam"), number, SPREAD / 2)
+            guide = perturbed(tuned(position.game, "beam"), number, SPREAD / 2)
 
 
 def swept(
-    position: Position, line: Sequence[Move], weights: Weights, width: int, memory_limit: int
+    position: Position, line: Sequence[Move], guide: Guide, width: int, memory_limit: int
 ) -> Iterator[Line]:
     """`line` after each slice of one beam search, and at the end whatever that found."""
     memory = Memory(memory_limit)
     try:
-        search = Beam(Packed(position), weights, width, memory, line)
+        search = Beam(Packed(position), guide, width, memory, line)
         while (status := search.advance(SLICE)) == PAUSED:
             yield tuple(line)
         yield tidied(position, search.line(), _TIDY_NODES) if status == WON else tuple(line)
@@ -55,4 +54,4 @@ def swept(
 
 @cache
 def warm_up_beam() -> None:
-    list(swept(TINY, [Deal()], Weights(), 1, LEAST_MEMORY))
+    list(swept(TINY, [Deal()], tuned(TINY.game, "beam"), 1, LEAST_MEMORY))

@@ -19,17 +19,16 @@ from solver.engine.board.moves import (
     has_room,
     is_won,
     list_moves,
+    moves_owed,
     play,
 )
 from solver.engine.board.packing import TINY, Packed, widened
-from solver.engine.board.terms import Weights
 from solver.engine.runtime.fingerprints import Fingerprints, insert, is_free, slot_of
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.queue import PRIORITY_STEP, Queues, new_queues, pop, push
 from solver.engine.runtime.slices import SLICE
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
-from solver.engine.score.sums import moves_owed
 from solver.engine.win.frontier import line_to
 from solver.game.limits import LEAST_MEMORY, Limits
 from solver.game.moves import Line
@@ -88,7 +87,7 @@ class Shortest:
 
     def __init__(self, packed: Packed, longest: int, memory: Memory) -> None:
         self._memory = memory
-        self._space, start = packed.open(Weights(), memory)
+        self._space, start = packed.open(memory)
         self._state = struct(_STATE)
         self._state["longest"] = longest
         self._closed = Fingerprints(memory)

@@ -23,7 +23,6 @@ from solver.engine.board.moves import (
     play,
 )
 from solver.engine.board.packing import Packed, encode_line, widened
-from solver.engine.board.terms import Weights
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.shorten.tidy import tidied
@@ -104,7 +103,7 @@ def straightened(position: Position, line: Line, memory_limit: int) -> Line:
 
 
 def _one_pass(packed: Packed, line: Line, reach: int, memory: Memory) -> Line:
-    space, start = packed.open(Weights(), memory)
+    space, start = packed.open(memory)
     size = reach + MOST_MOVES
     hops = _Hops(
         memory.zeros("stops", 2 << len(line).bit_length(), _STOP),

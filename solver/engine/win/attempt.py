@@ -6,11 +6,11 @@ import numpy as np
 
 from solver.engine.board.moves import MOST_MOVES, MOVES, ROW_WORDS
 from solver.engine.board.packing import Packed, widened
-from solver.engine.board.terms import Weights
-from solver.engine.runtime.kernel import struct
+from solver.engine.runtime.kernel import Array, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import new_queues
 from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
+from solver.engine.score.guides import Guide
 from solver.engine.win import best_first, frontier
 from solver.engine.win.frontier import line_to
 from solver.game.moves import Move
@@ -28,14 +28,15 @@ class Attempt:
     def __init__(
         self,
         packed: Packed,
-        weights: Weights,
+        guide: Guide,
         size: int,
         memory: Memory,
         *,
         complete: bool,
     ) -> None:
         self._memory = memory
-        self._space, start = packed.open(weights, memory)
+        self.space, start = packed.open(memory)
+        self._judge = guide.judge(self.space.game, packed.deals_left, memory)
         self._state = struct(frontier.STATE)
         self._state["complete"], self._state["rows"] = complete, 1
         self._growth: Iterator[bool] = iter(())
@@ -55,6 +56,11 @@ class Attempt:
     def generated(self) -> int:
         return int(self._state["generated"])
 
+    @property
+    def rows(self) -> Array:
+        """Those in use. The start is row 1."""
+        return self._frontier.rows[: self._state["rows"] + 1]
+
     def advance(self, nodes: int) -> int:
         """Search on, or spend the slice on making room."""
         if next(self._growth, False):
@@ -62,12 +68,15 @@ class Attempt:
         status = self._search(self.nodes + nodes)
         rows = len(self._frontier.rows)
         if status == NEEDS_COLUMNS:
-            self._space = widened(self._space, self._memory)
+            self.widen()
         elif status == FULL and rows < self._size:
             self._growth = self._grow(min(4 if rows < _SMALL_ROWS else 2, self._size // rows))
         else:
             return status
         return PAUSED
+
+    def widen(self) -> None:
+        self.space = widened(self.space, self._memory)
 
     def _grow(self, factor: int) -> Iterator[bool]:
         """One table at a time, so that a large search stays quick to stop."""
@@ -86,7 +95,7 @@ class Attempt:
         self._queues = self._queues._replace(entries=entries)
 
     def _search(self, until: int) -> int:
-        return best_first.seek(self._space, self._frontier, self._queues, until)
+        return best_first.seek(self.space, self._frontier, self._judge, self._queues, until)
 
     def line(self) -> tuple[Move, ...]:
         return line_to(self._frontier.rows, int(self._state["rows"]))

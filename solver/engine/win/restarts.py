@@ -3,15 +3,14 @@
 from collections.abc import Iterable
 
 from solver.engine.board.packing import Packed
-from solver.engine.board.terms import Weights
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method, run_to_end
 from solver.engine.runtime.status import EXHAUSTED, WON
-from solver.engine.score.weights import perturbed, tuned
+from solver.engine.score.guides import Guide, perturbed, tuned
 from solver.engine.win.attempt import Attempt
 
-FIRST_SIZE = 1 << 14
-RESTART_SIZE = 1 << 16
+FIRST_SIZE = 1 << 12
+RESTART_SIZE = 1 << 13
 LARGEST_SIZE = 1 << 20
 SPREAD = 1.0
 EASY_EVERY = 5  # attempts, one of which starts from the weights for easy deals
@@ -58,8 +57,8 @@ def seek_win(
     return None
 
 
-def varied(game: str, number: int) -> Weights:
+def varied(game: str, number: int) -> Guide:
     """Hard deals need a search that strays further than suits the easy ones, so most attempts
     start from weights tuned on such deals, and the later ones vary those more."""
-    weights = tuned(game, "hard" if number % EASY_EVERY else "search")
-    return perturbed(weights, number, SPREAD * min((number - 1) / 3, 3)) if number > 1 else weights
+    guide = tuned(game, "hard" if number % EASY_EVERY else "search")
+    return perturbed(guide, number, SPREAD * min((number - 1) / 3, 3)) if number > 1 else guide

@@ -1,0 +1,95 @@
+"""The coach against a simulated app that shows only the face-up cards.
+
+A restart counts as one undo. A wait is the time of one `advise`, after start-up.
+"""
+
+import time
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from statistics import median, quantiles
+from typing import NamedTuple
+
+import click
+
+import solver
+from bench.tables import duration, heading, row
+from solver.game.cards import UNKNOWN
+from solver.game.games import SPIDER
+from solver.game.moves import Move
+from solver.game.places import places_along
+from solver.game.position import Position
+from solver.game.sitting import Undo
+from solver.game.view import view_of
+
+
+class Coached(NamedTuple):
+    outcome: str  # won, unwinnable, or gave up
+    taps: int  # moves and undos
+    waits: list[float]
+
+
+def shown(position: Position) -> Position:
+    view = view_of(position)
+    return replace(view.with_cards([UNKNOWN] * len(view.unseen())), removed=view.finished)
+
+
+def coached(position: Position, undo: Undo = True) -> Coached:
+    """Follows the advice, and raises if any breaks the coach's promises."""
+    coach, taps, waits = solver.Coach(shown(position), undo), 0, []
+    played: tuple[Move, ...] = ()
+    seen = set(next(places_along(position, ())).face_up())
+    while not position.play(*played).won:
+        start = time.perf_counter()
+        advice = coach.advise()
+        waits.append(time.perf_counter() - start)
+        if not advice.steps:
+            return Coached(advice.verdict.replace("unknown", "gave up"), taps, waits)
+        kept = len(played) - advice.undo
+        if kept < 0 or (undo is not True and solver.Deal() in played[kept:] and not advice.restart):
+            raise RuntimeError("the app cannot undo so far")
+        played = played[:kept] + advice.moves
+        taps += (advice.restart or advice.undo) + len(advice.moves)
+        *on_the_way, last = list(places_along(position, played))[kept:]
+        if not all(seen.issuperset(places.face_up()) for places in on_the_way):
+            raise RuntimeError("a card came up before the last move")
+        if (advice.verdict == "winnable") != position.play(*played).won:
+            raise RuntimeError("the verdict is not what the moves give")
+        seen.update(last.face_up())
+        coach.see(shown(position.play(*played)))
+    return Coached("won", taps, waits)
+
+
+def coached_seed(suits: int, seed: int) -> Coached:
+    return coached(solver.deal(SPIDER, seed, suits=suits))
+
+
+def warm_up() -> None:
+    coached_seed(1, 0)
+    solver.solve(solver.deal("mrs-mop", 3689), max_nodes=1_000_000)
+
+
+@click.command(help=__doc__)
+@click.option("--first-seed", default=2_000_000)
+@click.option("--deals", default=300, type=click.IntRange(2))
+@click.option("--suits", multiple=True, default=(4, 2))
+@click.option("--jobs", default=1)
+def main(first_seed: int, deals: int, suits: tuple[int, ...], jobs: int) -> None:
+    outcomes = "won", "unwinnable", "gave up"
+    heading(
+        "suits", *outcomes, "moves and undos: median", "90th percentile", "wait: median", "longest"
+    )
+    with ProcessPoolExecutor(jobs, initializer=warm_up) as pool:
+        for number in suits:
+            seeds = range(first_seed, first_seed + deals)
+            games = list(pool.map(partial(coached_seed, number), seeds))
+            counts, taps = Counter(g.outcome for g in games), [game.taps for game in games]
+            waits = [wait for game in games for wait in game.waits]
+            spread = round(median(taps)), round(quantiles(taps, n=10, method="inclusive")[-1])
+            times = map(duration, (median(waits), max(waits)))
+            row(number, *(counts[outcome] for outcome in outcomes), *spread, *times)
+
+
+if __name__ == "__main__":
+    main()

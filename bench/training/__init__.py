@@ -1,0 +1,1 @@
+"""The parts of `bench.train`, `bench.tune` and `bench.tune_blind`."""

@@ -1,0 +1,38 @@
+"""A seeded training run in rounds, which goes on from its last one after a stop."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import torch
+
+from bench.training.model import Model
+
+
+class School:
+    def __init__(self, kept: Path) -> None:
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)
+        torch.manual_seed(0)
+        self.model, self._kept, self._done = Model(), kept, 0
+        self._optimiser = torch.optim.Adam(self.model.parameters(), fused=True)
+        kept.parent.mkdir(exist_ok=True)
+        if kept.exists():
+            self._done, model, optimiser = torch.load(kept)
+            self.model.load_state_dict(model)
+            self._optimiser.load_state_dict(optimiser)
+
+    def rounds(self, total: int, rate: float) -> Iterator[int]:
+        """Those still to do. The learning rate falls to nothing, and each is kept as it ends."""
+        draft = self._kept.with_suffix(".new")
+        for number in range(self._done, total):
+            self._optimiser.param_groups[0]["lr"] = rate * (1 - number / total) ** 2
+            yield number
+            torch.save([number + 1, self.model.state_dict(), self._optimiser.state_dict()], draft)
+            draft.replace(self._kept)
+
+    def learn(self, loss: torch.Tensor) -> None:
+        self._optimiser.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(self.model.parameters(), 10)
+        self._optimiser.step()
+        self.model.constrain()

@@ -1,0 +1,131 @@
+"""What to undo and what to play.
+
+The stock is read first, by dealing and undoing. After that each piece of advice shows a new card
+or wins, so the advice comes to an end. The coach plays on while guesses at the unseen cards can be
+won. When they cannot, it backs up until they can.
+
+A *stop* is a table on the way here, given as the number of moves that lead to it.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from solver.analysis.blind import DEFAULT_EFFORT
+from solver.analysis.coach.leads import (
+    NODES,
+    best_lead,
+    blind_lead,
+    guesses,
+    remembers_cards,
+    until_new_card,
+)
+from solver.analysis.decide import decide
+from solver.analysis.placements import orders_of
+from solver.game.cards import UNKNOWN
+from solver.game.deck import unseen_cards
+from solver.game.limits import Limits
+from solver.game.moves import Deal, Line
+from solver.game.position import Position, deals_left, has_unknown
+from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result, Verdict
+from solver.game.sitting import Advice, Sitting
+
+_BACK = (0, 8, 18, 30, 45, 65, 90, 120, 160, 220)  # moves, to each stop that is tried
+_HOPEFUL = 0.5  # the share of guesses won, with which a lead is worth following
+_PEEK = 3  # moves that a new card is worth even in a lost game
+_PATIENCE = 8  # times the usual nodes, once those have found nothing
+_LAST_NODES = 1_000_000
+_SHORTEN_SECONDS = 0.15
+
+
+def advice_for(sitting: Sitting) -> Advice:
+    table, here = sitting.table, len(sitting.played)
+    if table.won:
+        return Advice(verdict=WINNABLE)
+    if UNKNOWN in table.stock and _can_undo_deals(sitting) and Deal() in table.legal_moves():
+        return Advice(moves=until_new_card(table, (Deal(),) * deals_left(table)))
+    if not sitting.undo and not remembers_cards(table):
+        line = blind_lead(table, DEFAULT_EFFORT)
+        return _advice(sitting, here, line) if line else _last_word(sitting)
+    found = _by_guesses(sitting) if has_unknown(table) else _certain(sitting)
+    return found or _last_word(sitting)
+
+
+def _can_undo_deals(sitting: Sitting) -> bool:
+    return sitting.undo is True or (sitting.undo == "to-deal" and sitting.is_from_opening)
+
+
+def _earliest_stop(sitting: Sitting) -> int:
+    return 0 if _can_undo_deals(sitting) else len(sitting.played) - sitting.undoable
+
+
+def _stops(sitting: Sitting) -> Iterator[tuple[int, Position]]:
+    """The nearest first. Deals at the end were made only to read the stock."""
+    latest, earliest = len(sitting.played), _earliest_stop(sitting)
+    while latest > earliest and sitting.played[latest - 1] == Deal():
+        latest -= 1
+    for stop in dict.fromkeys([*(max(earliest, latest - back) for back in _BACK), earliest]):
+        yield stop, sitting.start.play(*sitting.played[:stop])
+
+
+def _advice(sitting: Sitting, stop: int, line: Line) -> Advice:
+    """Go back to a stop and play a line. No move is undone only to be made again."""
+    played, whole = sitting.played, sitting.played[:stop] + line
+    verdict: Verdict = WINNABLE if sitting.start.play(*whole).won else UNDECIDED
+    while stop < min(len(played), len(whole)) and played[stop] == whole[stop]:
+        stop += 1
+    if len(played) - stop > sitting.undoable:
+        return Advice(len(played), whole, verdict, restart=True)
+    return Advice(len(played) - stop, whole[stop:], verdict)
+
+
+def _taps(advice: Advice) -> int:
+    return (1 if advice.restart else advice.undo) + len(advice.moves)
+
+
+def _by_guesses(sitting: Sitting) -> Advice | None:
+    """Where no lead is hopeful, the likeliest one at least shows another card."""
+    offers: list[tuple[float, Advice]] = []
+    tries = [(stop, table, NODES) for stop, table in _stops(sitting)]
+    for stop, table, nodes in [*tries, (*tries[-1][:2], _PATIENCE * NODES)]:
+        if lead := best_lead(table, bool(sitting.undo), nodes):
+            advice = _advice(sitting, stop, lead.moves)
+            offers.append((lead.cost - len(lead.moves) + _taps(advice), advice))
+            if _taps(advice) <= _PEEK:
+                return advice
+            if lead.share >= _HOPEFUL:
+                break
+    return min(offers, key=lambda offer: offer[0])[1] if offers else None
+
+
+def _certain(sitting: Sitting) -> Advice | None:
+    """With every card known: the shortest win from the nearest two stops that have one."""
+    limits = Limits(None, _PATIENCE * NODES)
+    winnable = ((s, t) for s, t in _stops(sitting) if decide(t, limits, shorten=None).moves)
+    wins = (
+        _advice(sitting, stop, decide(table, limits, shorten=_SHORTEN_SECONDS).moves)
+        for stop, table in islice(winnable, 2)
+    )
+    return min(wins, key=_taps, default=None)
+
+
+def _last_word(sitting: Sitting) -> Advice:
+    """A long search from the earliest stop: a way on, a proof of loss, or giving up."""
+    stop = _earliest_stop(sitting)
+    table = sitting.start.play(*sitting.played[:stop])
+    tables, results = guesses(table, seed=2), []
+    for guess in tables:
+        results.append(result := decide(guess, Limits(None, _LAST_NODES // len(tables))))
+        if result.moves:
+            return _advice(sitting, stop, until_new_card(table, result.moves))
+        if result.verdict == UNWINNABLE and _never_shows_a_new_card(table, result):
+            return Advice(verdict=UNWINNABLE, why=result.why)
+    every_order = len(tables) == orders_of(unseen_cards(table))
+    if every_order and all(result.verdict == UNWINNABLE for result in results):
+        return Advice(verdict=UNWINNABLE, why="It is lost wherever the unknown cards lie.")
+    return Advice()
+
+
+def _never_shows_a_new_card(table: Position, loss: Result) -> bool:
+    """Then one guess's proof holds for all, since every guess allows the same moves."""
+    pairs = zip(table.columns, loss.covered or (), strict=True)
+    return UNKNOWN not in table.stock and not any(UNKNOWN in column[n:] for column, n in pairs)

@@ -1,0 +1,35 @@
+"""Which game a coach takes up, and where it keeps it."""
+
+from pathlib import Path
+
+from solver.analysis.coach.coach import Coach, blank
+from solver.formats.files import decoded, first_bytes
+from solver.formats.json.coach_file import MARK
+from solver.formats.load import load_file
+from solver.formats.loaded import Settings
+from solver.game.errors import InputError
+from solver.game.games import SPIDER, game_named
+from solver.game.rules import Rules
+from solver.game.sitting import Undo
+
+_DEFAULT_FILE = Path("cobweb-coach.json")
+
+
+def coach_for(
+    table: str | None, flags: Settings, undo: Undo | None, save: Path | None, new: bool
+) -> tuple[Coach, Path]:
+    """The same arguments give the same game again, from where it was left."""
+    if table and table != "-" and not save and not new and MARK in decoded(first_bytes(table)):
+        save, table = Path(table), None
+    beside = Path(f"{table}.coach.json") if table and table != "-" else _DEFAULT_FILE
+    path = save or beside
+    if table:
+        return Coach(load_file(table, flags).current, undo, file=path, new=new), path
+    if new or not path.exists():
+        opening = blank(flags.game or SPIDER, flags.applied_to(Rules()))
+        return Coach(opening, undo, file=path, new=new), path
+    coach = Coach(None, undo, file=path)
+    rules, game = coach.table.rules, coach.table.game
+    if flags.applied_to(rules) != rules or game_named(flags.game or game) != game:
+        raise InputError(f"{path} holds a game of {game}, {rules}: give --new to replace it")
+    return coach, path

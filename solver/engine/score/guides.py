@@ -1,0 +1,63 @@
+"""The shipped networks and weights, and variations on them."""
+
+import json
+import random
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from solver.engine.runtime.kernel import Array, Struct
+from solver.engine.runtime.memory import Memory
+from solver.engine.score.network import NETWORK, NOTES, Judge, begin
+from solver.engine.score.weights import Weights
+from solver.game.games import GAMES, MRS_MOP, SPIDER
+
+FOLDER = Path(__file__).parent
+TUNED_FILE = FOLDER / "weights.json"
+_BLUR = 0.02  # of each output weight, for a spread of 1
+
+
+class Guide(NamedTuple):
+    """All that orders one search."""
+
+    network: Struct
+    output: Array  # the network's last layer, or a variation on it
+    weights: Weights
+
+    def judge(self, game: Struct, deals_left: int, memory: Memory) -> Judge:
+        notes = memory.empty("notes", 1, NOTES)[0]
+        notes["output"], notes["weights"] = self.output, self.weights
+        judge = Judge(self.network, notes)
+        begin(game, judge, deals_left)
+        return judge
+
+
+def family_of(game: str) -> str:
+    """Games with a stock share one network, and those without share the other."""
+    return SPIDER if GAMES[game].stock else MRS_MOP
+
+
+@cache
+def trained(family: str) -> Struct:
+    """The network that `bench.train` writes."""
+    return np.fromfile(FOLDER / f"{family}.network", NETWORK)[0]
+
+
+@cache
+def tuned(game: str, kind: str) -> Guide:
+    """With one of the sets of weights that `bench.tune` writes.
+
+    "search" finds wins, "hard" those that it misses, and "beam" shortens them.
+    """
+    family = family_of(game)
+    weights = Weights(**json.loads(TUNED_FILE.read_text())[f"{family} {kind}"])
+    return Guide(trained(family), trained(family)["output"], weights)
+
+
+def perturbed(guide: Guide, seed: int, spread: float) -> Guide:
+    chance = random.Random(seed)
+    output = [round(w * chance.gauss(1, _BLUR * spread)) for w in guide.output.tolist()]
+    weights = (round(w + chance.gauss(0, spread * (abs(w) + 8) ** 0.5)) for w in guide.weights)
+    return Guide(guide.network, np.array(output, np.int16), Weights(*weights))

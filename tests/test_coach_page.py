@@ -67,7 +67,7 @@ def test_whole_game_is_won(visit, game, size, enter):
             given += state["asked"]
             enter(page, cards[given[-1]])
         else:
-            page.keyboard.press("ArrowRight")
+            page.keyboard.type(" " * state["steps"])
     assert page.inner_text("#say") == "The game is won." and len(given) == len(set(given))
     assert position.play(*solver.Coach(file="cobweb-coach.json").sitting.played).won
 

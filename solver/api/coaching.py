@@ -16,7 +16,12 @@ _DEFAULT_FILE = Path("cobweb-coach.json")
 
 
 def coach_for(
-    table: str | None, flags: Settings, undo: Undo | None, save: Path | None, new: bool
+    table: str | None,
+    flags: Settings,
+    undo: Undo | None,
+    save: Path | None,
+    new: bool,
+    timeout: float,
 ) -> tuple[Coach, Path]:
     """The same arguments give the same game again, from where it was left."""
     if table and table != "-" and not save and not new and MARK in decoded(first_bytes(table)):
@@ -24,11 +29,13 @@ def coach_for(
     beside = Path(f"{table}.coach.json") if table and table != "-" else _DEFAULT_FILE
     path = save or beside
     if table:
-        return Coach(load_file(table, flags).current, undo, file=path, new=new), path
+        return Coach(
+            load_file(table, flags).current, undo, file=path, new=new, timeout=timeout
+        ), path
     if new or not path.exists():
         opening = blank(flags.game or SPIDER, flags.applied_to(Rules()))
-        return Coach(opening, undo, file=path, new=new), path
-    coach = Coach(None, undo, file=path)
+        return Coach(opening, undo, file=path, new=new, timeout=timeout), path
+    coach = Coach(None, undo, file=path, timeout=timeout)
     rules, game = coach.table.rules, coach.table.game
     if flags.applied_to(rules) != rules or game_named(flags.game or game) != game:
         raise InputError(f"{path} holds a game of {game}, {rules}: give --new to replace it")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from solver.analysis.coach.advising import LAST_SECONDS
 from solver.api.coaching import coach_for
 from solver.cli import options
 from solver.cli.dialogue import converse
@@ -35,6 +36,7 @@ _UNDO: dict[str | None, Undo] = {"all": True, "to-deal": "to-deal", "none": Fals
     help="Where every step is kept. Default: cobweb-coach.json, or beside --file.",
 )
 @click.option("--new", is_flag=True, help="Replace the game that is kept there.")
+@click.option("--timeout", default=LAST_SECONDS, help="Seconds of search before giving up.")
 @click.option("--page", is_flag=True, help="Use a page in the browser.")
 @click.option("--host", default="127.0.0.1", help="For a phone, give this machine's own address.")
 @click.option("--port", default=8642, type=click.IntRange(0, 65535), help="0 is any free one.")
@@ -45,6 +47,7 @@ def command(
     undo: str | None,
     save: Path | None,
     new: bool,
+    timeout: float,
     page: bool,
     host: str,
     port: int,
@@ -55,7 +58,7 @@ def command(
     """
     if file == "-" and not page:
         raise InputError("standard input is for your answers, so give the table as a file")
-    coach, path = coach_for(file, Settings(**rules, game=game), _UNDO.get(undo), save, new)
+    coach, path = coach_for(file, Settings(**rules, game=game), _UNDO.get(undo), save, new, timeout)
     say(f"Every step is kept in {path}.", err=True)
     if page:
         serve(coach, host, port)

@@ -33,11 +33,12 @@ _BACK = (0, 8, 18, 30, 45, 65, 90, 120, 160, 220)  # moves, to each stop that is
 _HOPEFUL = 0.5  # the share of guesses won, with which a lead is worth following
 _PEEK = 3  # moves that a new card is worth even in a lost game
 _PATIENCE = 8  # times the usual nodes, once those have found nothing
-_LAST_NODES = 1_000_000
+LAST_SECONDS = 3.0
 _SHORTEN_SECONDS = 0.15
 
 
-def advice_for(sitting: Sitting) -> Advice:
+def advice_for(sitting: Sitting, seconds: float) -> Advice:
+    """`seconds` is for the last search before giving up."""
     table, here = sitting.table, len(sitting.played)
     if table.won:
         return Advice(verdict=WINNABLE)
@@ -45,9 +46,9 @@ def advice_for(sitting: Sitting) -> Advice:
         return Advice(moves=until_new_card(table, (Deal(),) * deals_left(table)))
     if not sitting.undo and not remembers_cards(table):
         line = blind_lead(table, DEFAULT_EFFORT)
-        return _advice(sitting, here, line) if line else _last_word(sitting)
+        return _advice(sitting, here, line) if line else _last_word(sitting, seconds)
     found = _by_guesses(sitting) if has_unknown(table) else _certain(sitting)
-    return found or _last_word(sitting)
+    return found or _last_word(sitting, seconds)
 
 
 def _can_undo_deals(sitting: Sitting) -> bool:
@@ -108,18 +109,19 @@ def _certain(sitting: Sitting) -> Advice | None:
     return min(wins, key=_taps, default=None)
 
 
-def _last_word(sitting: Sitting) -> Advice:
+def _last_word(sitting: Sitting, seconds: float) -> Advice:
     """A long search from the earliest stop: a way on, a proof of loss, or giving up."""
     stop = _earliest_stop(sitting)
     table = sitting.start.play(*sitting.played[:stop])
     tables, results = guesses(table, seed=2), []
+    every_order = len(tables) == orders_of(unseen_cards(table))
+    tables = tables if every_order else tables[:1]
     for guess in tables:
-        results.append(result := decide(guess, Limits(None, _LAST_NODES // len(tables))))
+        results.append(result := decide(guess, Limits(seconds / len(tables))))
         if result.moves:
             return _advice(sitting, stop, until_new_card(table, result.moves))
         if result.verdict == UNWINNABLE and _never_shows_a_new_card(table, result):
             return Advice(verdict=UNWINNABLE, why=result.why)
-    every_order = len(tables) == orders_of(unseen_cards(table))
     if every_order and all(result.verdict == UNWINNABLE for result in results):
         return Advice(verdict=UNWINNABLE, why="It is lost wherever the unknown cards lie.")
     return Advice()

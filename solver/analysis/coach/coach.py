@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from solver.analysis.coach.advising import advice_for
+from solver.analysis.coach.advising import LAST_SECONDS, advice_for
 from solver.formats.card_names import FORMS, card_named
 from solver.formats.files import FileName, as_path, blaming, decoded, read_bytes
 from solver.formats.json import coach_file
@@ -13,6 +13,7 @@ from solver.game.cards import UNKNOWN, Card
 from solver.game.deck import check_shape, removed_runs, unseen_cards
 from solver.game.errors import InputError, quoted
 from solver.game.games import GAMES, SPIDER, game_named
+from solver.game.limits import limits_from
 from solver.game.moves import Move
 from solver.game.position import Position, check_form
 from solver.game.rules import Rules
@@ -24,7 +25,8 @@ class Coach:
 
     `view` is a position with "??" for each card not seen, or the name of a game whose opening is
     still to be named. `undo` may also be "to-deal", for an app that cannot take a deal back. With
-    a `file` every step is saved, and a game that is there goes on, unless `new`.
+    a `file` every step is saved, and a game that is there goes on, unless `new`. `timeout` is the
+    seconds of its last search before it gives up.
     """
 
     def __init__(
@@ -34,7 +36,9 @@ class Coach:
         *,
         file: FileName | None = None,
         new: bool = False,
+        timeout: float = LAST_SECONDS,
     ) -> None:
+        self._seconds = limits_from(timeout).seconds
         undo = None if undo is None else checked_undo(undo)
         self._file = None if file is None else as_path(file)
         self._saved = self._on_disk()
@@ -65,7 +69,7 @@ class Coach:
         """The same advice is given until it has been followed."""
         if self.asked:
             raise InputError(f"first name the card {self.asked[0]}")
-        advice = self.sitting.advice or advice_for(self.sitting)
+        advice = self.sitting.advice or advice_for(self.sitting, self._seconds)
         self._keep(replace(self.sitting, advice=advice))
         return advice
 

@@ -14,7 +14,7 @@ def ending_text(sitting: Sitting) -> str:
     if sitting.table.won:
         return "The game is won."
     if not sitting.advice or sitting.advice.verdict != UNWINNABLE:
-        return "The coach gives up: it finds no way on, and no proof that there is none."
+        return "The coach finds no way on, and no proof that there is none. Try a longer --timeout."
     if sitting.undo and sitting.is_from_opening:
         return f"This deal cannot be won. {sitting.advice.why}"
     place = "from as far back as the coach can go" if sitting.undoable else "from here"

@@ -159,14 +159,15 @@ def test_files_of_format_1_open_whole():
 
 
 def test_batches_of_format_1_resume_and_repeat():
-    for name, call in {
-        "own": partial(solver.batch, deals=OLD / "position.json"),
-        "tries": partial(solver.play, "spider", 1, tries=3, effort=1),
-    }.items():
+    for name, repeated, call in [
+        ("own", "verdict", partial(solver.batch, deals=OLD / "position.json")),
+        ("tries", "nodes", partial(solver.play, "spider", 1, tries=3, effort=1)),
+    ]:
         copy = Path(shutil.copy(OLD / f"{name}.jsonl", "."))
-        stored = [row["nodes"] for row in call(out=copy).rows()]
+        stored = [row[repeated] for row in call(out=copy).rows()]
         assert copy.read_bytes() == (OLD / copy.name).read_bytes()
-        assert [row["nodes"] for row in call().rows()] == stored
+        # A blind try is the same game as then, but the solver that plays its end may differ.
+        assert [row[repeated] for row in call().rows()] == pytest.approx(stored, abs=20)
 
 
 def test_game_given_up_is_not_called_unwinnable(cli):

@@ -81,27 +81,23 @@ def test_lost_deal_is_called_lost_with_the_reason():
 
 
 def test_loss_holds_for_unseen_cards_only_if_none_can_come_up():
-    position = solver.deal("spider", 26303854)
+    position = solver.deal("spiderette", 352)
     covered = solver.solve(position).covered
     buried = [(i, height) for i, count in enumerate(covered) for height in range(count)]
-    assert len(buried) > 8 and Coach(masked(position, buried)).advise().verdict == "unwinnable"
-    assert Coach(replace(masked(position), stock=position.stock)).advise().verdict == "unknown"
+    assert 8 < len(buried) < sum(position.hidden)
+    assert Coach(masked(position, buried)).advise().verdict == "unwinnable"
+    all_masked = replace(masked(position), stock=position.stock)
+    assert Coach(all_masked, timeout=0.2).advise().verdict == "unknown"
 
 
 def test_hint_uses_the_cards_that_are_known():
     """The blind plan deals into a loss here. With the stock known, another is given."""
-    for seed in range(30):
-        moves = play_blind(position := solver.deal("will-o-the-wisp", seed), 1).moves
-        for here in (position.play(*moves[:n]) for n, move in enumerate(moves) if move == Deal()):
-            if sum(here.hidden) > 8 and len(here.stock) < 11 and is_lost(here.play(Deal())):
-                hint = solver.hint(replace(masked(here), stock=here.stock), 1e-6, effort=1)
-                if hint.move and solver.solve(here.play(hint.move, *hint.moves), 1).moves:
-                    return
-    pytest.fail("no hint avoided the loss")
-
-
-def is_lost(position):
-    return solver.solve(position, max_nodes=20_000).verdict == "unwinnable"
+    position = solver.deal("spiderette", 26)
+    here = position.play(*play_blind(position, 1).moves[:7])
+    assert solver.hint(masked(here), 1e-6, effort=1).move == Deal()
+    assert solver.solve(here.play(Deal())).verdict == "unwinnable"
+    hint = solver.hint(replace(masked(here), stock=here.stock), 1e-6, effort=1)
+    assert solver.solve(here.play(hint.move, *hint.moves)).verdict == "winnable"
 
 
 def test_dealt_ace_that_leaves_with_its_run_is_learned():

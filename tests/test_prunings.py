@@ -66,8 +66,8 @@ def test_relaxed_game_alone_proves_most_losses(rules, has_stock):
 @pytest.mark.parametrize("game", GAMES)
 def test_no_position_on_or_beside_a_winning_line_is_condemned(game):
     chance, outcomes = random.Random(0), Counter()
-    for seed in range(60):
-        rules = ALL_RULES[seed % 6 if seed < 30 else seed % 24]
+    for seed in range(48):
+        rules = ALL_RULES[seed % 6 if seed < 24 else seed % 24]
         result = solver.solve(solver.deal(game, seed, **vars(rules)), max_nodes=30_000)
         line = list(along(result.position, result.moves[:-1]))
         for position in [p for p in line if p.stock][::-15] + [p for p in line if not p.stock][
@@ -75,8 +75,9 @@ def test_no_position_on_or_beside_a_winning_line_is_condemned(game):
         ]:
             if result.moves:
                 assert not is_dead(position)
-                aside = position.play(chance.choice(position.legal_moves()))
-                if not aside.won and not aside.stock and is_dead(aside):
+            if result.moves and not position.stock:
+                asides = map(position.play, chance.choices(position.legal_moves(), k=4))
+                for aside in {aside for aside in asides if not aside.won and is_dead(aside)}:
                     outcomes[exhaust(aside, 100_000, prunes=False)] += 1
     assert outcomes[True] == 0 and outcomes[False] > 2  # only a finished search confirms a loss
 

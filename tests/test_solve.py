@@ -27,17 +27,17 @@ def test_line_wins_and_has_no_loop(game, rules):
 def test_node_counts_are_the_signature():
     """These change with the weights or the search, and with nothing else."""
     wins = [solver.solve(solver.deal(g, s)).nodes for g in ("mop", "spider") for s in (1, 2, 3)]
-    assert wins == [836, 639, 950, 2220, 13178, 1996]
+    assert wins == [574, 404, 860, 917, 658, 539]
     losses = [solver.solve(solver.deal("mop", seed)) for seed in (4, 7, 102, 109, 233, 310)]
     assert [(loss.nodes, loss.exhausted) for loss in losses] == [
-        (10610, 2434),
-        (8985, 1220),
-        (12281, 4105),
-        (8658, 482),
+        (10594, 2434),
+        (9380, 1220),
+        (12265, 4105),
+        (8642, 482),
         (71, 13),
-        (8399, 223),
+        (8383, 223),
     ]
-    assert solver.solve(solver.deal("spider", 26303854)).exhausted == 83748
+    assert solver.solve(solver.deal("spider", 26303854)).exhausted == 85947
     stuck = solver.solve(solver.load(DATA / "typed/too-few-to-deal.txt"))
     assert (stuck.method, stuck.nodes, stuck.exhausted) == ("depth-first", 1822, 910)
 

@@ -85,7 +85,7 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
     budget, allowance = race.limits.nodes // race.jobs, Allowance()
     methods = _methods(race, worker, memory, allowance)
-    turns = Turns(race.packed.deals_left > 0, allowance)
+    turns = Turns(len(race.packed.position.stock), allowance)
     nodes, patience, deadline = 0, math.inf, race.deadline
     try:
         while nodes <= race.finish:

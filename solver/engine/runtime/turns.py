@@ -8,11 +8,13 @@ WIN, HIDDEN_WIN, PROOF = range(3)
 
 _HEAD_START = 3000  # nodes in which most deals are won
 _RESISTANT = 400_000  # nodes
+_LONG_STOCK = 40  # cards, with which a loss is so rare that a deal counts as resistant far later
 
 
 class Turns:
-    def __init__(self, has_stock: bool, allowance: Allowance) -> None:
-        self._has_stock, self._allowance = has_stock, allowance
+    def __init__(self, stock: int, allowance: Allowance) -> None:
+        self._has_stock, self._allowance = stock > 0, allowance
+        self._resistant = _RESISTANT * (10 if stock >= _LONG_STOCK else 1)
         self._owed = [0.0, 0.0, 1.0]  # nodes
         self._shares: dict[int, int] = {}
 
@@ -32,7 +34,7 @@ class Turns:
         has_stock, allowance = self._has_stock, self._allowance
         if nodes < _HEAD_START:
             return 1, 0, 0
-        if nodes < _RESISTANT:  # the relaxed game settles most losses, and those are cramped
+        if nodes < self._resistant:  # the relaxed game settles most losses, which are cramped
             return (9, 0, 1) if has_stock or allowance.has_room or allowance.has_hope else (1, 0, 2)
         if not allowance.has_hope:
             return (1, 2, 5) if has_stock else (1, 0, 3)

@@ -16,7 +16,7 @@ from solver.game.games import GAMES, MRS_MOP, SPIDER
 
 FOLDER = Path(__file__).parent
 TUNED_FILE = FOLDER / "weights.json"
-_BLUR = 0.02  # of each output weight, for a spread of 1
+_BLUR = 0.04  # of each output weight, for a spread of 1
 
 
 class Guide(NamedTuple):

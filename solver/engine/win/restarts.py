@@ -10,7 +10,7 @@ from solver.engine.score.guides import Guide, perturbed, tuned
 from solver.engine.win.attempt import Attempt
 
 FIRST_SIZE = 1 << 12
-RESTART_SIZE = 1 << 13
+RESTART_SIZE = 1 << 15
 LARGEST_SIZE = 1 << 20
 SPREAD = 1.0
 EASY_EVERY = 5  # attempts, one of which starts from the weights for easy deals

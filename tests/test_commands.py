@@ -177,7 +177,9 @@ def test_readme_examples_run():
         assert ran.returncode == 0, (command, ran.stderr)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/authors.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/authors.md", "docs/coach.md"]
+)
 def test_python_examples_run(page):
     import doctest
 

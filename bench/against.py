@@ -26,6 +26,7 @@ from solver.game.result import UNWINNABLE, VERDICTS, WINNABLE
 _HERE = Path(__file__).parent.parent
 _AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}
 _TURN = 4  # deals; a shared machine's speed drifts within a second
+_ROUNDS = 3  # of start-ups, of which the quickest counts
 _WORKER = """
 import json, sys, solver
 solver.solve(solver.deal("mrs-mop", 3689), max_nodes=1_000_000)  # loads every kernel
@@ -106,8 +107,9 @@ def main(
         compare(other, game, range(first_seed, first_seed + deals), limits)
     if starts:
         heading("tree", "first solve", "warm solve")
-        for name, tree in (("this", _HERE), ("the other", other)):
-            row(name, *map(duration, start_up(tree, starts)))
+        rounds = [[start_up(tree, starts) for tree in (_HERE, other)] for _ in range(_ROUNDS)]
+        for name, *times in zip(("this", "the other"), *rounds, strict=True):
+            row(name, *(duration(min(kind)) for kind in zip(*times, strict=True)))
 
 
 if __name__ == "__main__":

@@ -118,7 +118,7 @@ def test_one_unknown_card_is_known(cli, saved):
 def test_many_unknown_cards_give_the_blind_players_plan(cli, saved):
     position = solver.deal("spider", 1, suits=1)
     file = saved(solver.to_json(masked(position)))
-    hint = cli("hint", "--file", file, "--json").json
+    hint = cli("hint", "--file", file, "--effort", 1, "--json").json
     after = position.play(*(read_move(move, "") for move in [hint["move"], *hint["moves"]]))
     assert hint["verdict"] == "unknown" and sum(after.hidden) == 43
     assert 0.7 < hint["interval"][0] <= hint["blind_win_chance"] <= hint["interval"][1]

@@ -74,7 +74,7 @@ def time_start_up(folder: Path) -> None:
 def time_batches(folder: Path, seeds: range, report_size: int) -> None:
     """Start-up, which a batch of one deal measures, is taken off."""
     batch, walls = ("batch", SPIDER, "--max-nodes", 20_000), []
-    start_up = time_command(*batch, "--seeds", 0)
+    start_up = min(time_command(*batch, "--seeds", 0) for _ in range(2))  # the first may compile
     for jobs in (1, 2):
         work = "--seeds", f"{seeds[0]}-{seeds[-1]}", "--jobs", jobs, "--out", folder / str(jobs)
         walls.append(time_command(*batch, *work) - start_up)

@@ -28,6 +28,7 @@ def test_node_counts_are_the_signature():
     """These change with the weights or the search, and with nothing else."""
     wins = [solver.solve(solver.deal(g, s)).nodes for g in ("mop", "spider") for s in (1, 2, 3)]
     assert wins == [574, 404, 860, 917, 658, 539]
+    assert solver.solve(solver.deal("spider", 1, suits=1)).nodes == 197
     losses = [solver.solve(solver.deal("mop", seed)) for seed in (4, 7, 102, 109, 233, 310)]
     assert [(loss.nodes, loss.exhausted) for loss in losses] == [
         (10594, 2434),

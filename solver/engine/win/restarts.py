@@ -8,6 +8,7 @@ from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method, run_
 from solver.engine.runtime.status import EXHAUSTED, WON
 from solver.engine.score.guides import Guide, perturbed, tuned
 from solver.engine.win.attempt import Attempt
+from solver.game.position import Position
 
 FIRST_SIZE = 1 << 12
 RESTART_SIZE = 1 << 15
@@ -35,7 +36,7 @@ def seek_win(
         try:
             attempt = Attempt(
                 packed,
-                varied(packed.position.game, number),
+                varied(packed.position.game, number) if number else first_guide(packed.position),
                 size,
                 memory,
                 complete=complete or number % COMPLETE_EVERY == COMPLETE_EVERY - 1,
@@ -55,6 +56,13 @@ def seek_win(
             complete = True
             allowance.for_proof += 4 * spent + SLICE
     return None
+
+
+def first_guide(position: Position) -> Guide:
+    """With fewer suits, less search is needed before each deal."""
+    guide = tuned(position.game, "search")
+    turn = guide.weights.turn * position.rules.suits // 4
+    return guide._replace(weights=guide.weights._replace(turn=turn))
 
 
 def varied(game: str, number: int) -> Guide:

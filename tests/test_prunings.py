@@ -69,13 +69,14 @@ def test_no_position_on_or_beside_a_winning_line_is_condemned(game):
     for seed in range(48):
         rules = ALL_RULES[seed % 6 if seed < 24 else seed % 24]
         result = solver.solve(solver.deal(game, seed, **vars(rules)), max_nodes=30_000)
+        if not result.moves:
+            continue
         line = list(along(result.position, result.moves[:-1]))
         for position in [p for p in line if p.stock][::-15] + [p for p in line if not p.stock][
             :60:4
         ]:
-            if result.moves:
-                assert not is_dead(position)
-            if result.moves and not position.stock:
+            assert not is_dead(position)
+            if not position.stock:
                 asides = map(position.play, chance.choices(position.legal_moves(), k=4))
                 for aside in {aside for aside in asides if not aside.won and is_dead(aside)}:
                     outcomes[exhaust(aside, 100_000, prunes=False)] += 1

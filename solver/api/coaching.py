@@ -1,5 +1,6 @@
 """Which game a coach takes up, and where it keeps it."""
 
+from functools import partial
 from pathlib import Path
 
 from solver.analysis.coach.coach import Coach, blank
@@ -28,14 +29,13 @@ def coach_for(
         save, table = Path(table), None
     beside = Path(f"{table}.coach.json") if table and table != "-" else _DEFAULT_FILE
     path = save or beside
+    coach_of = partial(Coach, undo=undo, file=path, new=new, timeout=timeout)
     if table:
-        return Coach(
-            load_file(table, flags).current, undo, file=path, new=new, timeout=timeout
-        ), path
+        return coach_of(load_file(table, flags).current), path
     if new or not path.exists():
         opening = blank(flags.game or SPIDER, flags.applied_to(Rules()))
-        return Coach(opening, undo, file=path, new=new, timeout=timeout), path
-    coach = Coach(None, undo, file=path, timeout=timeout)
+        return coach_of(opening), path
+    coach = coach_of(None)
     rules, game = coach.table.rules, coach.table.game
     if flags.applied_to(rules) != rules or game_named(flags.game or game) != game:
         raise InputError(f"{path} holds a game of {game}, {rules}: give --new to replace it")

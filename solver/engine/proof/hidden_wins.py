@@ -19,7 +19,7 @@ from solver.engine.runtime.slices import Allowance, Finding, Method, run_to_end
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import perturbed, tuned
 from solver.engine.win.attempt import Attempt
-from solver.engine.win.restarts import luby, varied
+from solver.engine.win.restarts import guide_for, luby
 from solver.game.limits import LEAST_MEMORY
 from solver.game.moves import Line
 
@@ -58,7 +58,7 @@ def seek_hidden_win(
 def _screened(
     packed: Packed, number: int, oracle: Oracle, memory: Memory, allowance: Allowance
 ) -> _Try:
-    guide, urge = varied(packed.position.game, number + 1), _URGES[number // 2 % len(_URGES)]
+    guide, urge = guide_for(packed.position, number + 1), _URGES[number // 2 % len(_URGES)]
     guide = guide._replace(weights=guide.weights._replace(urge=guide.weights.urge + urge))
     size = min(_SIZE * luby(number + 1), _LARGEST_SIZE)
     attempt = ScreenedAttempt(packed, guide, size, memory, oracle, complete=number % 3 < 2)

@@ -36,7 +36,7 @@ def seek_win(
         try:
             attempt = Attempt(
                 packed,
-                varied(packed.position.game, number) if number else first_guide(packed.position),
+                guide_for(packed.position, number),
                 size,
                 memory,
                 complete=complete or number % COMPLETE_EVERY == COMPLETE_EVERY - 1,
@@ -58,15 +58,11 @@ def seek_win(
     return None
 
 
-def first_guide(position: Position) -> Guide:
-    """With fewer suits, less search is needed before each deal."""
-    guide = tuned(position.game, "search")
-    turn = guide.weights.turn * position.rules.suits // 4
-    return guide._replace(weights=guide.weights._replace(turn=turn))
-
-
-def varied(game: str, number: int) -> Guide:
+def guide_for(position: Position, number: int) -> Guide:
     """Hard deals need a search that strays further than suits the easy ones, so most attempts
     start from weights tuned on such deals, and the later ones vary those more."""
-    guide = tuned(game, "hard" if number % EASY_EVERY else "search")
+    guide = tuned(position.game, "hard" if number % EASY_EVERY else "search")
+    if number == 0:  # with fewer suits, less search is needed before each deal
+        turn = guide.weights.turn * position.rules.suits // 4
+        return guide._replace(weights=guide.weights._replace(turn=turn))
     return perturbed(guide, number, SPREAD * min((number - 1) / 3, 3)) if number > 1 else guide

@@ -15,7 +15,7 @@ import numpy as np
 
 from bench.seeds import TUNING_SEEDS
 from bench.training.lessons import Lesson, lesson_of
-from bench.training.model import loss
+from bench.training.model import Model, loss
 from bench.training.school import School
 from solver.deals import deal
 from solver.engine.board.packing import Packed
@@ -83,7 +83,7 @@ def lessons(network: Struct, family: str, number: int, nodes: list[int]) -> Iter
 @click.option("--out", default="runs", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--to", default=FOLDER, type=click.Path(file_okay=False, path_type=Path))
 def main(family: str, rounds: int, most: int, out: Path, to: Path) -> None:
-    school = School(out / f"{family}-{rounds}-{most}.pt")
+    school = School(out / f"{family}-{rounds}-{most}.pt", Model)
     for number in school.rounds(rounds, RATE):
         nodes: list[int] = []
         taught = lessons(school.model.rounded(), family, number, nodes)
@@ -92,6 +92,7 @@ def main(family: str, rounds: int, most: int, out: Path, to: Path) -> None:
             random.Random(number).shuffle(course)
             for start in range(0, len(course), BATCH):
                 school.learn(loss(school.model, course[start : start + BATCH]))
+                school.model.constrain()
         click.echo(
             f"round {number}: {len(nodes)} deals; nodes: median {np.median(nodes):.0f}, mean "
             f"{np.mean(nodes):.0f}; median line {np.median([len(x.weights) for x in course]):.0f}"

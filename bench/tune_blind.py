@@ -1,55 +1,57 @@
-"""Tune the blind player for a number of suits, and write it to the engine's styles.json."""
+"""Tune the terms that guide the blind player's search, and write them to the engine."""
 
 import json
+import math
+import random
+from collections.abc import Iterator
+from contextlib import closing
+from functools import cache
 from itertools import count
+from statistics import fmean
 from typing import Any
 
 import click
 import numpy as np
 
 from bench.training.evolution import Run, evolved, run_options
-from solver.analysis.blind import play_blind
-from solver.analysis.bound import lower_bound
+from solver.analysis.blind import Player
+from solver.analysis.calibration import chance_of
 from solver.deals import deal
-from solver.engine.blind.planner import STYLES_FILE, Style, tuned_style
+from solver.engine.blind.planner import TERMS_FILE, Planner, tuned_terms
 from solver.engine.blind.terms import Terms
 from solver.game.games import SPIDER
-from solver.game.moves import Deal
-from solver.game.position import Position
+from solver.game.rules import Rules
+from solver.game.view import View
+
+NODES = 600
 
 
-def style_of(weights: list[int]) -> Style:
-    return Style(Terms(*weights[: len(Terms._fields)]), Terms(*weights[len(Terms._fields) :]))
+def views(first_seed: int) -> Iterator[View]:
+    """From the player's own games: some of those that leave it much to search."""
+    for seed in count(first_seed):
+        chance = random.Random(seed)
+        position = deal(SPIDER, seed, suits=chance.choice([4, 4, 2, 1]))
+        with closing(Player(position, 1)) as player:
+            before = 0
+            for view, plan in player.play(position):
+                if plan.odds and player.nodes - before > NODES and chance.random() < 0.5:
+                    yield view
+                before = player.nodes
 
 
-def cost(positions: list[Position], weights: list[int]) -> float:
-    """How far from a win the games end, which is less noisy than how many are won. How far they
-    are after the last deal counts too, so that games that are won still tell something."""
-    costs = []
-    for position in positions:
-        moves = play_blind(position, 1, style=style_of(weights)).moves
-        dealt = len(moves) - moves[::-1].index(Deal())
-        last_deal = position.play(*moves[:dealt])
-        before, after = (
-            lower_bound(p) + sum(p.hidden) for p in (last_deal, last_deal.play(*moves[dealt:]))
-        )
-        costs.append(after + before**2 / 200)
-    return float(np.mean(costs))
+def cost(sample: list[View], weights: list[int]) -> float:
+    """Lower for better endings. Near a sure win or loss, a small change counts for more."""
+    planner = cache(lambda suits: Planner(SPIDER, Rules(suits), Terms(*weights)))
+    endings = (planner(view.rules.suits).endings(view, NODES) for view in sample)
+    return 100 * fmean(math.acos(chance_of(e[0].odds) ** 0.5 if e else 0) for e in endings)
 
 
 @click.command(help=__doc__)
-@click.argument("suits", type=click.Choice([1, 2, 4]))
 @run_options
-def main(suits: int, **options: Any) -> None:
+def main(**options: Any) -> None:
     run = Run(**options)
-    fresh = (deal(SPIDER, seed, suits=suits) for seed in count(run.first_seed))
-    # With fewer suits, most deals are won whatever the weights.
-    risky = (p for p in fresh if suits == 4 or not play_blind(p, 1, variation=1).won)
-    for weights in evolved(np.ravel(tuned_style(suits)), cost, risky, run):
-        sets = json.loads(STYLES_FILE.read_text())
-        for kind, terms in style_of(weights)._asdict().items():
-            sets[f"{kind} {suits}"] = {name: w for name, w in terms._asdict().items() if w}
-        STYLES_FILE.write_text(json.dumps(sets, indent=1) + "\n")
+    for weights in evolved(np.array(tuned_terms()), cost, views(run.first_seed), run):
+        TERMS_FILE.write_text(json.dumps(Terms(*weights)._asdict(), indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -1,17 +1,13 @@
 import random
-from dataclasses import replace
 
 import pytest
 
 import solver
 import solver.analysis.review as reviewing
-from solver.analysis.blind import Playout, play_blind
-from solver.analysis.remembered import shows_more
 from solver.formats.json.cobweb import line_data, read_move
 from solver.game.limits import Limits
 from solver.game.position import along
-from solver.game.view import view_of
-from tests.support import ALL_RULES, DATA, masked
+from tests.support import DATA, masked
 
 
 @pytest.fixture(scope="module")
@@ -115,69 +111,6 @@ def test_one_unknown_card_is_known(cli, saved):
     assert found["position"] == solver.to_json(solver.deal("mop", 1)) and found["moves"]
 
 
-def test_many_unknown_cards_give_the_blind_players_plan(cli, saved):
-    position = solver.deal("spider", 1, suits=1)
-    file = saved(solver.to_json(masked(position)))
-    hint = cli("hint", "--file", file, "--effort", 1, "--json").json
-    after = position.play(*(read_move(move, "") for move in [hint["move"], *hint["moves"]]))
-    assert hint["verdict"] == "unknown" and sum(after.hidden) == 43
-    assert 0.7 < hint["interval"][0] <= hint["blind_win_chance"] <= hint["interval"][1]
-
-
-def until_they_differ(game, twin):
-    """The moves of a game that are made before its table looks different from the twin's."""
-    position = game.position
-    for number, move in enumerate(game.moves):
-        if view_of(position) != view_of(twin):
-            return game.moves[:number]
-        position, twin = position.play(move), twin.play(move)
-    return game.moves
-
-
-def peeking(position, effort):
-    """A player who cheats."""
-    return Playout(position, True, solver.solve(position).moves, 0, 0)
-
-
-@pytest.mark.parametrize(("player", "honest"), [(play_blind, True), (peeking, False)])
-def test_blind_game_does_not_depend_on_cards_yet_to_be_seen(player, honest):
-    agreed = []
-    for seed in range(6):
-        position = solver.deal("spider", seed)
-        # Twins differ in the stock's last deal and in the deepest face-down cards.
-        deepest = [column[0] for column in position.columns][::-1]
-        columns = tuple(
-            (card, *column[1:]) for card, column in zip(deepest, position.columns, strict=True)
-        )
-        twin = replace(
-            position, columns=columns, stock=position.stock[:40] + position.stock[:39:-1]
-        )
-        shared = until_they_differ(player(position, 1), twin)
-        assert len(shared) > 5
-        agreed.append(player(twin, 1).moves[: len(shared)] == shared)
-    assert all(agreed) == honest
-
-
-@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
-@pytest.mark.parametrize("game", ["spider", "spiderette", "will-o-the-wisp"])
-def test_blind_player_gives_up_only_when_it_can_show_no_further_card(game, rules):
-    games = [play_blind(solver.deal(game, seed, **vars(rules)), 1) for seed in range(4)]
-    for played in games:
-        end = played.position.play(*played.moves)
-        assert not any(shows_more(end, end.play(move)) for move in end.legal_moves())
-    assert rules.suits > 1 or any(played.won for played in games)
-
-
-def test_hints_with_unseen_cards_never_cycle(monkeypatch):
-    monkeypatch.setattr("solver.analysis.hint._SAMPLED_EFFORT", 1)
-    position, met = solver.deal("spider", 3), set()
-    while position.stock and (move := solver.hint(masked(position), 1e-6, effort=1).move):
-        assert position not in met
-        met.add(position)
-        position = position.play(move)
-    assert len(met) > 60
-
-
 def test_guesses_never_cycle():
     position, met = masked(solver.deal("mop", 1, suits=2), [(0, 0), (1, 0)]), set()
     while ("??",) not in position.columns:
@@ -197,12 +130,3 @@ def test_undecided_placements_blame_the_limit_and_not_the_cards(cli):
     table = DATA / "typed/undecided-placements.txt"
     out = cli("solve", "--file", table, "--timeout", 0.05).out
     assert "stayed undecided" in out and "--timeout 0.5" in out and "depends" not in out
-
-
-def test_play_runs_seeds_and_tries_through_batch_files(cli):
-    arguments = "play", "spider", "--suits", 1, "--effort", 1, "--json"
-    many = cli(*arguments, "--seeds", "0-5", "--out", "many").json
-    assert many["deals"] == 6 and many["won"] >= 4
-    assert cli("report", "many", "--json").json == many
-    assert cli(*arguments, 3, "--tries", 4, "--out", "tries").json["deals"] == 4
-    assert cli("report", "tries", "--json").json["deals"] == 4

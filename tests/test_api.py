@@ -158,16 +158,15 @@ def test_files_of_format_1_open_whole():
     ]
 
 
-def test_batches_of_format_1_resume_and_repeat():
+def test_batches_of_format_1_resume_unchanged():
     for name, repeated, call in [
         ("own", "verdict", partial(solver.batch, deals=OLD / "position.json")),
-        ("tries", "nodes", partial(solver.play, "spider", 1, tries=3, effort=1)),
+        ("tries", "seed", partial(solver.play, "spider", 1, tries=3, effort=1)),
     ]:
         copy = Path(shutil.copy(OLD / f"{name}.jsonl", "."))
         stored = [row[repeated] for row in call(out=copy).rows()]
         assert copy.read_bytes() == (OLD / copy.name).read_bytes()
-        # A blind try is the same game as then, but the solver that plays its end may differ.
-        assert [row[repeated] for row in call().rows()] == pytest.approx(stored, abs=20)
+        assert [row[repeated] for row in call().rows()] == stored
 
 
 def test_game_given_up_is_not_called_unwinnable(cli):

@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from results import certify, page, remake, store
-from solver.engine.blind.planner import STYLES_FILE
+from solver.engine.blind.planner import TERMS_FILE
 from solver.engine.score.guides import TUNED_FILE
 from tests.support import ROOT
 
@@ -21,7 +21,7 @@ echo "1, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 200, solved"
 RUNS = {
     "against": (f"{ROOT} --deals 3 --starts 0", "Opposite verdicts: 0. The same nodes: 3 of 3."),
     "audit": ("--deals 30 --max-nodes 5000", "| losses that it refuted | 0 |"),
-    "calibrate": ("--deals 2 --effort 1 --games 2", "| all | 2 |"),
+    "calibrate": ("--deals 2 --effort 1 --jobs 1 --fit", "| all |"),
     "coach": ("--deals 2 --suits 1", "| 1 | 2 | 0 | 0 |"),
     "compare": ("./peer spider --deals 2 --timeout 5", "| Cobweb | 2 | 0 | 0 |"),
     "gap": ("./peer --deals 3", "| 3 | 3 | 0 | 0 |"),
@@ -34,8 +34,9 @@ RUNS = {
     "simon": ("--deals 20", "| unwinnable | 0 |"),
     "speed": ("--deals 10 --report-size 100 --no-start-up", "| Spider | 1 | 5 s | 10 | 0 | 0 |"),
     "tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
-    "tune_blind": ("4 --generations 1 --population 4 --deals 1", "0: cost"),
+    "tune_blind": ("--generations 1 --population 4 --deals 1", "0: cost"),
     "train": ("spider --rounds 2 --lessons 4 --to .", "round 1:"),
+    "train_blind": ("--rounds 2 --games 8 --jobs 1 --to net", "round 1,"),
 }
 
 
@@ -49,11 +50,12 @@ def test_benchmark_runs(name, saved, monkeypatch):
     if name == "simon" and not shutil.which("fc-solve") and not os.environ.get("CI"):
         pytest.skip("Freecell Solver is not installed")
     if name.startswith(("train", "tune")) and not os.environ.get("CI"):
-        pytest.importorskip("torch" if name == "train" else "cma")
+        pytest.importorskip("torch" if name.startswith("train") else "cma")
     saved(FAKE_PEER, "peer").chmod(0o755)
+    monkeypatch.setattr("bench.calibrate.CALIBRATION_FILE", saved("", "calibration"))
     if name.startswith("tune"):
         monkeypatch.setattr("bench.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
-        monkeypatch.setattr("bench.tune_blind.STYLES_FILE", saved(STYLES_FILE.read_text()))
+        monkeypatch.setattr("bench.tune_blind.TERMS_FILE", saved(TERMS_FILE.read_text()))
     arguments, expected = RUNS[name]
     main = importlib.import_module(f"bench.{name}").main
     ran = CliRunner().invoke(main, arguments.split(), catch_exceptions=False)

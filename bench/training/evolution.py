@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import click
 import cma
@@ -12,7 +12,8 @@ import numpy as np
 
 from bench.seeds import TUNING_SEEDS
 from solver.engine.runtime.kernel import Array
-from solver.game.position import Position
+
+_Case = TypeVar("_Case")
 
 
 class Run(NamedTuple):
@@ -30,7 +31,7 @@ def run_options(command: Callable[..., Any]) -> Callable[..., Any]:
         click.option("--first-seed", default=TUNING_SEEDS, type=click.IntRange(TUNING_SEEDS)),
         click.option("--generations", default=24),
         click.option("--population", default=16, help="Sets of weights in each generation."),
-        click.option("--deals", default=24, help="Fresh deals for each generation."),
+        click.option("--deals", default=24, help="Fresh deals, or views, for each generation."),
         click.option("--spread", default=0.7, help="The size of a step."),
         click.option("--jobs", default=1),
     ):
@@ -40,8 +41,8 @@ def run_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def evolved(
     start: Array,
-    cost: Callable[[list[Position], list[int]], float],
-    positions: Iterator[Position],
+    cost: Callable[[list[_Case], list[int]], float],
+    cases: Iterator[_Case],
     run: Run,
 ) -> Iterator[list[int]]:
     """The best weights so far, after each generation."""
@@ -56,7 +57,7 @@ def evolved(
     means = []
     with ProcessPoolExecutor(run.jobs) as pool:
         for generation in range(run.generations):
-            sample, points = list(islice(positions, run.deals)), strategy.ask()
+            sample, points = list(islice(cases, run.deals)), strategy.ask()
             costs = list(pool.map(partial(cost, sample), map(weights_at, points)))
             strategy.tell(points, costs)
             means.append(strategy.mean)

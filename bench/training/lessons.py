@@ -20,6 +20,7 @@ from solver.engine.board.moves import (
     OFF_TABLE,
     PARENT,
     ROW_WORDS,
+    TO_LENGTHEN,
     count_of,
     follow,
     generate,
@@ -99,7 +100,7 @@ def _add_children(space: Space, rows: Array, steps: int, seen: Array, moves: Str
         is_new(seen, key_of(space, rows[node])[0] | 1)
     for node in range(1, steps + 1):
         if last + MOST_MOVES < len(rows) and has_room(space):
-            total = generate(space, rows[node], moves, False)
+            total = generate(space, rows[node], moves, TO_LENGTHEN)
             moves.codes[total] = DEAL
             for child in range(total + may_deal(space, rows[node], moves)):
                 follow(space, rows, node, moves.codes[child], last + 1)

@@ -1,9 +1,4 @@
-"""The engine's network in PyTorch, its loss, and its rounding to whole numbers.
-
-Most lanes belong to a rank, eight to each. A feature's row is mostly made of weights that all
-ranks share: what a seven adds to the lanes of eights, a nine adds to those of tens. So a lane can
-weigh the cards that want an eight against the eights in reach, and learns that from every rank.
-"""
+"""The engine's network in PyTorch, its loss, and its rounding to whole numbers."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,25 +8,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from bench.training.lanes import OWN, PER_RANK, ROLE, ROLES, Table, parameter
 from bench.training.lessons import Lesson
 from solver.engine.runtime.kernel import Array, Struct, struct
 from solver.engine.runtime.lanes import LANES
-from solver.engine.score.features import GATES, HABITS, ON_PARENT, RANKS, TABLES
+from solver.engine.score.features import GATES, HABITS, ON_PARENT, TABLES
 from solver.engine.score.network import LANE_ONE, NETWORK, ONE, UNIT
 
-_PER_RANK = 8
-_RANKED = 13 * _PER_RANK
-_GENERAL = LANES - _RANKED
 _SUMMING = 2  # the last lanes, which never fade and start as a count of breaks and links
-_OWN = 0.3  # how quickly a weight that is not shared learns
 _SCALE = 2  # of the output weights
 # A search soon finds any position whose lane wraps round, and then never leaves its false score.
 _SAFE_LANE = 40
 _RUN, _JOINT, _BURIAL, _STAGE = 0, 1, 2, -1  # tables
-
-
-def _weights(*shape: int, spread: float = 0) -> nn.Parameter:
-    return nn.Parameter(spread * torch.randn(shape))
 
 
 class _Bags(torch.autograd.Function):
@@ -56,43 +44,22 @@ def _sums(table: Tensor, bags: Array) -> Tensor:
     return sums
 
 
-class _Table(nn.Module):
-    def __init__(self, first: int, second: int, contexts: int) -> None:
-        super().__init__()
-        self.own = _weights(first, second, contexts, LANES)
-        self.general = _weights(contexts, _GENERAL, spread=0.01)
-        # For each of the two ranks: what it adds to the lanes of its own rank, and of the next.
-        self.ranked = _weights(2, 2, contexts, _PER_RANK, spread=0.02)
-        self.by_rank = _weights(2, RANKS, 1, _GENERAL, spread=0.01)
-        self.lanes_of = torch.stack([torch.eye(RANKS + 1)[s : s + RANKS, 1:RANKS] for s in (0, 1)])
-
-    def forward(self) -> Tensor:
-        rows = _OWN * self.own + functional.pad(self.general, (_RANKED, 0))
-        for axis in (axis for axis in (0, 1) if self.own.shape[axis] == RANKS):
-            ranked = torch.einsum("srl,sck->rclk", self.lanes_of, self.ranked[axis]).flatten(2)
-            general = self.by_rank[axis].expand(-1, ranked.shape[1], -1)
-            rows = rows + torch.cat([ranked, general], 2).unsqueeze(1 - axis)
-        return rows.flatten(0, 2)
-
-
 class Model(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        tables = [_Table(*shape) for shape in TABLES]
+        tables = [Table(*shape) for shape in TABLES]
         self.tables = nn.ModuleList(tables)
-        roles = _PER_RANK + _GENERAL
-        self.role = torch.cat([torch.arange(_PER_RANK).repeat(13), torch.arange(_PER_RANK, roles)])
-        self.gates = nn.Parameter((torch.arange(roles) % 4 / 3.3).repeat(GATES, 1))
-        self.output, self.own_output = _weights(roles, spread=0.02), _weights(LANES)
+        self.gates = nn.Parameter((torch.arange(ROLES) % 4 / 3.3).repeat(GATES, 1))
+        self.output, self.own_output = parameter(ROLES, spread=0.02), parameter(LANES)
         before, kinds, *ages = HABITS
         shapes = HABITS, (before, kinds, 1, 1), (1, kinds, *ages), (before, 1, *ages)
-        self.habits = nn.ParameterList(_weights(*shape) for shape in shapes)
+        self.habits = nn.ParameterList(parameter(*shape) for shape in shapes)
         with torch.no_grad():
             # Ranked lanes start as a rank's wants less its last cards.
             self.gates[2 * ON_PARENT : 2 * ON_PARENT + 2] **= 0.3
-            tables[_RUN].ranked[1, 0] += 0.2 * torch.randn(_PER_RANK) - 0.5
-            tables[_JOINT].ranked[1, 0] += 0.1 * torch.randn(_PER_RANK)
-            wants = 0.2 * torch.randn(4, _PER_RANK) + 0.4
+            tables[_RUN].ranked[1, 0] += 0.2 * torch.randn(PER_RANK) - 0.5
+            tables[_JOINT].ranked[1, 0] += 0.1 * torch.randn(PER_RANK)
+            wants = 0.2 * torch.randn(4, PER_RANK) + 0.4
             tables[_BURIAL].ranked[0, 1] += wants.repeat_interleave(4, 0)
             costs = torch.tensor([0.5, 0.2, 0.2, 0.2]).repeat_interleave(4)
             tables[_BURIAL].general[:, -_SUMMING:] = costs[:, None]
@@ -106,9 +73,9 @@ class Model(nn.Module):
     def layers(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """The fields of `NETWORK`, unrounded."""
         rows = torch.cat([table() for table in self.tables])
-        output = _SCALE * (self.output[self.role] + _OWN * self.own_output)
+        output = _SCALE * (self.output[ROLE] + OWN * self.own_output)
         own, *shared = self.habits
-        return rows, self.gates[:, self.role], output, sum(shared, _OWN * own).flatten()
+        return rows, self.gates[:, ROLE], output, sum(shared, OWN * own).flatten()
 
     def rounded(self) -> Struct:
         network, ones = struct(NETWORK), (LANE_ONE, ONE, ONE, UNIT)

@@ -1,20 +1,22 @@
 """A seeded training run in rounds, which goes on from its last one after a stop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import torch
 
-from bench.training.model import Model
+_Model = TypeVar("_Model", bound=torch.nn.Module)
 
 
-class School:
-    def __init__(self, kept: Path) -> None:
+class School(Generic[_Model]):
+    def __init__(self, kept: Path, new_model: Callable[[], _Model], faint: float = 1e-8) -> None:
+        """A weight whose gradients are below `faint` moves no more than in proportion to them."""
         torch.set_num_threads(1)
         torch.set_flush_denormal(True)
         torch.manual_seed(0)
-        self.model, self._kept, self._done = Model(), kept, 0
-        self._optimiser = torch.optim.Adam(self.model.parameters(), fused=True)
+        self.model, self._kept, self._done = new_model(), kept, 0
+        self._optimiser = torch.optim.Adam(self.model.parameters(), eps=faint, fused=True)
         kept.parent.mkdir(exist_ok=True)
         if kept.exists():
             self._done, model, optimiser = torch.load(kept)
@@ -35,4 +37,3 @@ class School:
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(self.model.parameters(), 10)
         self._optimiser.step()
-        self.model.constrain()

@@ -2,9 +2,10 @@
 
 import random
 import time
+from collections.abc import Iterator
 from contextlib import closing
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from solver.analysis.decide import decide
 from solver.deals import deal
@@ -15,15 +16,12 @@ from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.view import View, view_of
 
-if TYPE_CHECKING:
-    from solver.engine.blind.planner import Planner, Style
-
 DEFAULT_EFFORT = 5
 MOST_EFFORT = 10
 _PLAN_NODES = 1000  # times the square of the effort
 _LAST_TRY_NODES = 30_000  # before giving up
 _ENDGAME_NODES = 30_000  # times the effort
-_VARIATION = 1000  # the noise that makes tries differ; a break costs about 2,000
+_VARIATION = 0.1  # the noise in the odds that makes tries differ: 2.5 points in an even game
 
 
 class Playout(NamedTuple):
@@ -36,32 +34,25 @@ class Playout(NamedTuple):
     seconds: float
 
 
-def play_blind(
-    position: Position,
-    effort: int = DEFAULT_EFFORT,
-    variation: int = 0,
-    style: "Style | None" = None,
-) -> Playout:
+class Plan(NamedTuple):
+    """The moves up to the next turned card or deal, or to the win. No moves is giving up."""
+
+    moves: Line
+    odds: float | None = None  # the network's, where there are moves and cards are still unseen
+
+
+def play_blind(position: Position, effort: int = DEFAULT_EFFORT, variation: int = 0) -> Playout:
     """Play to a win or to giving up. Each `variation` above 0 varies the close choices."""
-    from solver.engine.blind.planner import Planner
-
-    warm_up_blind()
-    start, now = time.perf_counter(), position.play()
-    moves: Line = ()
-    with closing(Planner(position.game, position.rules, style)) as planner:
-        player = Player(planner, effort, variation)
-        # Every plan turns a card, deals or wins, so there are at most fifty.
-        while not now.won and (plan := player.plan(view_of(now))):
-            now, moves = now.play(*plan), moves + plan
-        return Playout(position, now.won, moves, player.nodes, time.perf_counter() - start)
+    with closing(Player(position, effort, variation)) as player:
+        start = time.perf_counter()
+        moves = tuple(move for _, plan in player.play(position) for move in plan.moves)
+        won = position.play(*moves).won
+        return Playout(position, won, moves, player.nodes, time.perf_counter() - start)
 
 
-def first_plan(view: View, effort: int) -> Line:
-    from solver.engine.blind.planner import Planner
-
-    warm_up_blind()
-    with closing(Planner(view.game, view.rules)) as planner:
-        return Player(planner, effort, 0).plan(view)
+def first_plan(view: View, effort: int) -> Plan:
+    with closing(Player(view, effort)) as player:
+        return player.plan(view)
 
 
 def checked_effort(effort: int) -> int:
@@ -83,37 +74,46 @@ def warm_up_blind() -> None:
     warm_up()
     position = deal(SPIDER, 0)
     with closing(Planner(SPIDER, position.rules)) as planner:
-        planner.endings(view_of(position), 1)
+        planner.moves(*planner.endings(view_of(position), 1))
 
 
 class Player:
     """Its decisions depend on the view, the effort and the variation alone."""
 
-    def __init__(self, planner: "Planner", effort: int, variation: int) -> None:
-        self._planner, self._effort, self._variation = planner, effort, variation
-        self._endgame_nodes = 0
+    def __init__(self, table: Position | View, effort: int, variation: int = 0) -> None:
+        """It takes only the game and the rules from `table`."""
+        from solver.engine.blind.planner import Planner
+
+        warm_up_blind()
+        self._planner = Planner(table.game, table.rules)
+        self._effort, self._variation, self._endgame_nodes = effort, variation, 0
 
     @property
     def nodes(self) -> int:
         return self._planner.nodes + self._endgame_nodes
 
-    def plan(self, view: View) -> Line:
-        """The moves up to the next turned card or deal, or to the win. No moves is giving up."""
+    def play(self, position: Position) -> Iterator[tuple[View, Plan]]:
+        """Every plan turns a card, deals or ends the game, so there are at most fifty."""
+        position = position.play()
+        while not position.won:
+            view = view_of(position)
+            yield view, (plan := self.plan(view))
+            if not plan.moves:
+                return
+            position = position.play(*plan.moves)
+
+    def plan(self, view: View) -> Plan:
         if not view.deals_left and not any(view.hidden):
             result = decide(view.with_cards([]), Limits(None, _ENDGAME_NODES * self._effort))
             self._endgame_nodes += result.nodes
-            return result.moves
-        budget, search = _PLAN_NODES * self._effort**2, self._planner.endings
-        endings = search(view, budget) or search(view, budget + _LAST_TRY_NODES)
+            return Plan(result.moves)
+        endings = self._planner.best_endings(view, _PLAN_NODES * self._effort**2, _LAST_TRY_NODES)
         if not endings:
-            return ()
+            return Plan(())
         if self._variation:
-            chance = random.Random(f"{self._variation} {_as_seed(view)}")
-            endings.sort(key=lambda ending: ending.score + chance.gauss(0, _VARIATION))
-        return self._planner.moves(endings[0])
+            chance = random.Random(f"{self._variation} {view}")
+            endings.sort(key=lambda ending: chance.gauss(-ending.odds, _VARIATION))
+        return Plan(self._planner.moves(endings[0]), endings[0].odds)
 
-
-def _as_seed(view: View) -> str:
-    """The text that seeds a try's noise. Changing it would change the tries in stored batches."""
-    seen = ("face_up", "hidden", "deals_left", "finished", "rules")
-    return f"View({', '.join(f'{name}={getattr(view, name)!r}' for name in seen)})"
+    def close(self) -> None:
+        self._planner.close()

@@ -4,20 +4,17 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from solver.analysis.blind import (
     DEFAULT_EFFORT,
     checked_effort,
     first_plan,
-    play_blind,
-    warm_up_blind,
 )
+from solver.analysis.calibration import win_chance
 from solver.analysis.coach.leads import best_lead, remembers_cards
 from solver.analysis.decide import decide
-from solver.analysis.placements import likeliest_line, samples, survey, with_forced_cards
+from solver.analysis.placements import likeliest_line, survey, with_forced_cards
 from solver.analysis.remembered import recall, remember, shows_more
-from solver.analysis.wilson import wilson
 from solver.game.answers import optional, unprinted
 from solver.game.cards import UNKNOWN, Card
 from solver.game.errors import IllegalMoveError, InputError
@@ -28,8 +25,6 @@ from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Placements, Resu
 from solver.game.view import recalled_view
 
 _FEW_UNKNOWN = 8
-_SAMPLED_GAMES = 100
-_SAMPLED_EFFORT = 2
 _MARKS: dict[Verdict, str] = {WINNABLE: "safe", UNWINNABLE: "losing", UNDECIDED: "unknown"}
 
 
@@ -83,7 +78,7 @@ def hint(
     if unseen and all:
         raise InputError("--all needs every card to be known")
     if _calls_for_blind_play(position, unseen):
-        return blind_hint(position, unseen, effort, limits.seconds, progress)
+        return _blind_hint(position, effort)
     if unseen:
         return _guess(position, unseen, limits, progress)
     result = _steady_result(position, limits, jobs, shorten, progress)
@@ -93,38 +88,22 @@ def hint(
     )
 
 
-def blind_hint(
-    position: Position,
-    unseen: Sequence[Card],
-    effort: int,
-    seconds: float,
-    progress: Progress = unwatched,
-    games: int = _SAMPLED_GAMES,
-) -> Hint:
-    """A plan, and how often the blind player won sampled games that began with it.
-
-    Those are played on quickly, so the chance is a little low for high efforts.
-    """
-    warm_up_blind()
-    deadline, tables = time.perf_counter() + seconds, samples(position, unseen)
-    label = f"-{effort}"
+def _blind_hint(position: Position, effort: int) -> Hint:
+    """A plan, and the blind player's chance of winning after it."""
+    label, position = f"-{effort}", position.play()
     plan = recall(position, label) or ()
-    if not plan and (plan := _plan(position.play(), effort)):
+    if not plan and (plan := _plan(position, effort)):
         remember(position, plan, label)
-    wins = played = 0
-    for table in islice(tables, games):
-        wins += play_blind(table.play(*plan), min(effort, _SAMPLED_EFFORT)).won
-        played += 1
-        progress("games", played, games)
-        if time.perf_counter() >= deadline:
-            break
+    # The blind player cannot see what a plan gains from hidden cards, so it judges the plan's end.
+    view = recalled_view(position.play(*plan[:-1]) if remembers_cards(position) else position)
+    chance = win_chance(view, first_plan(view, effort).odds)
     return Hint(
         UNDECIDED,
         _first(plan),
         plan[1:],
-        blind_win_chance=wins / played,
-        interval=wilson(wins, played),
-        games=played,
+        blind_win_chance=chance.share,
+        interval=chance.interval,
+        games=chance.games,
         result=Result(position, UNDECIDED),
     )
 
@@ -132,7 +111,7 @@ def blind_hint(
 def _plan(position: Position, effort: int) -> Line:
     """Hidden cards that are known are put to use, as the coach does."""
     lead = best_lead(position, undo=False) if remembers_cards(position) else None
-    return lead.moves if lead else first_plan(recalled_view(position), effort)
+    return lead.moves if lead else first_plan(recalled_view(position), effort).moves
 
 
 def _first(line: Line) -> Move | None:

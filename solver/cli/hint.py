@@ -4,7 +4,6 @@ import click
 
 import solver
 from solver.analysis.hint import Hint
-from solver.analysis.wilson import percent_range
 from solver.cli import options
 from solver.cli.options import LimitOptions
 from solver.cli.output import card_name, progress_bar, say, say_json, say_line
@@ -67,14 +66,15 @@ def _say_move(hint: Hint, result: Result, limits: LimitOptions) -> None:
 
 
 def _say_plan(hint: Hint, source: Loaded) -> None:
-    wins = round((hint.blind_win_chance or 0) * (hint.games or 0))
     say(f"The verdict is unknown: {len(source.unseen)} cards have not been seen.")
-    say(
-        f"Playing on without undo, Cobweb won {wins} of {hint.games} sampled games "
-        f"(95% interval {percent_range(hint.interval or (0, 1))})."
-    )
     if hint.move:
+        say(f"Playing on without undo, Cobweb wins {_how_often(hint.blind_win_chance or 0)}.")
         say("Its plan, up to the next new card:")
         say_line(source.position, (hint.move, *hint.moves))
     else:
-        say("It finds no way to turn another card.")
+        say("Cobweb finds no way to turn another card.")
+
+
+def _how_often(chance: float) -> str:
+    share = "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"about {chance:.0%}"
+    return f"{share} of games like this"

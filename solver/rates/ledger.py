@@ -1,5 +1,6 @@
 """The file behind `--out`: what it already holds, and appending to it safely."""
 
+import logging
 import os
 import time
 from collections import defaultdict
@@ -14,6 +15,7 @@ from solver.formats.json import batch_file
 from solver.formats.json.batch_file import (
     CRASHED,
     OUTCOMES,
+    TWO_PLAYERS,
     Outcome,
     Reader,
     Record,
@@ -24,6 +26,8 @@ from solver.formats.json.batch_file import (
 from solver.game.errors import InputError
 from solver.game.limits import Limits
 from solver.game.result import UNDECIDED
+
+_log = logging.getLogger(__name__)
 
 _BLOCK = 256
 _SYNC_SECONDS = 2.0
@@ -39,6 +43,7 @@ class Ledger:
         self._digests: dict[int, str] = {}
         self._synced = time.monotonic()
         self._preface = b""  # written before the first new record
+        self._caution = ""  # and said then
         header = batch_file.header_line(series, limits)
         stream.seek(0)
         start = stream.read(len(header))
@@ -56,8 +61,10 @@ class Ledger:
         return OUTCOMES[block[key % _BLOCK] - 1] if block and block[key % _BLOCK] else None
 
     def append(self, records: list[Record]) -> None:
+        if self._caution:
+            _log.warning(self._caution)
         self._write(self._preface + b"".join(map(batch_file.encoded, records)))
-        self._preface = b""
+        self._preface, self._caution = b"", ""
         if time.monotonic() - self._synced > _SYNC_SECONDS:
             self.sync()
 
@@ -77,7 +84,9 @@ class Ledger:
         self._stream.seek(-1, os.SEEK_END)
         if self._stream.read(1) != b"\n":
             self._write(b"\n")
-        if reader.limits != self._limits:
+        if reader.has_old_player:
+            self._caution = TWO_PLAYERS.format(self._name)
+        if reader.limits != self._limits or reader.has_old_player:
             self._preface = batch_file.limits_line(self._limits)
 
     def _note(self, record: Record, reader: Reader) -> None:

@@ -1,14 +1,25 @@
 """Merging batch files into one entry for each deal."""
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from solver.collector import collector_paused
 from solver.formats.files import opened
-from solver.formats.json.batch_file import Outcome, Reader, Record, Series, number_of, outcome_of
+from solver.formats.json.batch_file import (
+    TWO_PLAYERS,
+    Outcome,
+    Reader,
+    Record,
+    Series,
+    number_of,
+    outcome_of,
+)
 from solver.game.result import UNDECIDED
 from solver.rates.interval import Tally
+
+_log = logging.getLogger(__name__)
 
 
 class Entry(NamedTuple):
@@ -35,9 +46,14 @@ def entry_of(record: Record) -> Entry:
 def merge(paths: Iterable[Path]) -> dict[Series, Entries]:
     """Each deal counts once. A decided verdict supersedes `unknown`; two must agree."""
     merged: dict[Series, Entries] = {}
+    by_old_player: dict[Series, dict[bool, Path]] = {}
     for path in paths:
         with opened(path) as stream, collector_paused():
             reader = Reader(stream, str(path))
+            files = by_old_player.setdefault(reader.series, {})
+            if files.keys() == {not reader.has_old_player}:
+                _log.warning(TWO_PLAYERS.format(files.get(True, path)))
+            files[reader.has_old_player] = path
             _add(reader, merged.setdefault(reader.series, {}))
     return merged
 

@@ -49,7 +49,7 @@ def best_lead(position: Position, undo: bool, nodes: int = NODES) -> Lead | None
 def blind_lead(position: Position, effort: int = _EFFORT) -> Line:
     """The blind player's plans, through any deals that are known. Empty if it gives up."""
     line: Line = ()
-    while plan := first_plan(recalled_view(position), effort):
+    while plan := first_plan(recalled_view(position), effort).moves:
         position, line = position.play(*plan), line + plan
         if position.won or any(column[-1:] == (UNKNOWN,) for column in position.columns):
             return line

@@ -6,11 +6,13 @@ until the card has been seen, instead of being made early for the sake of a bett
 
 import numpy as np
 
+from solver.engine.blind.chance import Forecaster, begin, is_turning, odds_of
 from solver.engine.blind.sums import score_of, sums_after, sums_of
 from solver.engine.blind.terms import Scorer
-from solver.engine.board.columns import EMPTY, MYSTERY, Space
+from solver.engine.board.columns import EMPTY, MYSTERY, Space, length_of
 from solver.engine.board.moves import LAST_MOVE, copy_row, play, splits_run
-from solver.engine.runtime.kernel import Array, entry, inlined, kernel
+from solver.engine.board.packing import intern_row
+from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.queue import Queues, clear, push
 from solver.engine.runtime.status import PAUSED
 from solver.engine.score.novelty import repetition, shape_after, shape_of, staleness
@@ -20,7 +22,8 @@ from solver.engine.win.frontier import Frontier, add_row, hash_children, is_new,
 # One of a row's spare columns notes which.
 DEALS = 10
 _ENDING = 12
-BEST = np.dtype([("score", "i8"), ("row", "i8")])  # for each ending; row 0 if there is none
+_EACH_MOVE = 1  # comes off the odds, since a person has to make it
+BEST = np.dtype([("odds", "i8"), ("row", "i8")])  # for each ending; row 0 if there is none
 
 
 @kernel
@@ -55,35 +58,57 @@ def _expand(space: Space, frontier: Frontier, scorer: Scorer, queues: Queues, no
 
 
 @kernel
-def _best_filling(space: Space, frontier: Frontier, scorer: Scorer, row: Array, gap: int) -> int:
-    """The move into the empty column `gap` that looks best, or 0."""
-    trial, best, best_score = frontier.rows[0], 0, 1 << 30
+def _worth(space: Space, forecaster: Forecaster, row: Array) -> int:
+    return int(odds_of(space, forecaster, row) - _EACH_MOVE * (row[LAST_MOVE] >> 12))
+
+
+@kernel
+def _best_filling(
+    space: Space, frontier: Frontier, forecaster: Forecaster, row: Array, gap: int
+) -> int:
+    """The best move into the empty column `gap`, or 0."""
+    trial, best, best_odds = frontier.rows[0], 0, -1 << 30
     for source in range(space.game.width):
         column = space.columns[row[source]]
-        count = column.head - column.last + (column.beneath != EMPTY)
-        if row[source] == EMPTY or count == 0:
+        if row[source] == EMPTY or column.last == MYSTERY:
             continue
-        move = count << 8 | gap << 4 | source
-        copy_row(row, trial)
-        play(space, trial, move)
-        if trial[source] == EMPTY or trial[gap] == EMPTY:
-            continue
-        score = score_of(scorer.terms, sums_of(space, scorer, trial))
-        if score < best_score:
-            best, best_score = move, score
+        for count in range(1, length_of(column.run) + 1):
+            move = count << 8 | gap << 4 | source
+            copy_row(row, trial)
+            play(space, trial, move)
+            if trial[source] != EMPTY and trial[gap] != EMPTY:
+                odds = odds_of(space, forecaster, trial)
+                if odds > best_odds:
+                    best, best_odds = move, odds
     return best
 
 
 @kernel
-def _fill_for_deal(space: Space, frontier: Frontier, scorer: Scorer, node: int) -> int:
-    """Fill the empty columns greedily, which no score would do unasked. 0 if that fails."""
+def _fill_for_deal(space: Space, frontier: Frontier, forecaster: Forecaster, node: int) -> int:
+    """Fill the empty columns greedily, which no search would do unasked. 0 if that fails."""
     for gap in range(space.game.width):
-        if frontier.rows[node, gap] == EMPTY:
-            move = _best_filling(space, frontier, scorer, frontier.rows[node], gap)
+        if frontier.rows[node, gap] == EMPTY and not is_turning(space, frontier.rows[node]):
+            move = _best_filling(space, frontier, forecaster, frontier.rows[node], gap)
             if move == 0:
                 return 0
             node = add_row(space, frontier, node, move)
     return node
+
+
+@kernel
+def _wipe(table: Array) -> None:
+    for index in range(len(table)):
+        table[index] = 0
+
+
+@kernel
+def _forget(space: Space, frontier: Frontier, best: Array) -> None:
+    _wipe(space.slots)
+    _wipe(frontier.seen)
+    _wipe(frontier.met)
+    space.game.used = 1
+    for ending in best:
+        ending.row = 0
 
 
 @entry
@@ -91,16 +116,22 @@ def look_ahead(
     space: Space,
     frontier: Frontier,
     scorer: Scorer,
+    forecaster: Forecaster,
     queues: Queues,
+    outlook: Struct,
+    cards: Array,
     best: Array,
-    must_fill: bool,
     budget: int,
-) -> None:
+) -> int:
     """Search best-first from row 1, whose deals left are 0: unseen stock gives columns no identity.
 
-    If it `must_fill` every column to deal, it keeps enough cards, and fills them in the end.
+    If it must fill every column to deal, it keeps enough cards, and fills them in the end.
     """
-    rows, state = frontier.rows, frontier.state
+    rows, state, deals_left = frontier.rows, frontier.state, outlook.deals_left
+    must_fill, scorer.known[0] = deals_left > 0 and space.game.strict, 1
+    _forget(space, frontier, best)
+    intern_row(space, cards, rows[1])
+    begin(forecaster, outlook, cards)
     rows[1, _ENDING] = DEALS
     queues.state.used, state.rows, state.nodes, node = 0, 1, 0, 1
     while True:
@@ -108,12 +139,10 @@ def look_ahead(
         row = rows[node]
         _note_turn(space, row)
         if not must_fill or _cards(space, row) >= space.game.width:
-            score = 16 * score_of(scorer.terms, sums_of(space, scorer, row)) + (
-                row[LAST_MOVE] >> 12
-            )
-            ending = best[row[_ENDING]]
-            if ending.row == 0 or score < ending.score:
-                ending.score, ending.row = score, node
+            if deals_left or row[_ENDING] != DEALS:
+                odds, ending = _worth(space, forecaster, row), best[row[_ENDING]]
+                if ending.row == 0 or odds > ending.odds:
+                    ending.odds, ending.row = odds, node
             _expand(space, frontier, scorer, queues, node)
         if state.nodes >= budget or queues.state.waiting[0] == 0:
             break
@@ -122,4 +151,6 @@ def look_ahead(
         node = make_move(space, frontier, queues, 0)
     clear(queues)
     if must_fill and best[DEALS].row:
-        best[DEALS].row = _fill_for_deal(space, frontier, scorer, best[DEALS].row)
+        best[DEALS].row = _fill_for_deal(space, frontier, forecaster, best[DEALS].row)
+        best[DEALS].odds = _worth(space, forecaster, rows[best[DEALS].row])
+    return int(state.nodes)

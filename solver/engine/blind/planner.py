@@ -8,108 +8,146 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.blind import lookahead
+from solver.engine.blind.chance import NETWORK, NOTES, ODDS_ONE, OUTLOOK, Forecaster
+from solver.engine.blind.features import circumstances
+from solver.engine.blind.first_turn import first_turn
 from solver.engine.blind.terms import FACTS, TERMS, Scorer, Terms
 from solver.engine.board.columns import FACE_DOWN, MYSTERY, ONE_CARD
-from solver.engine.board.moves import MOST_MOVES, MOVES, PARENT, ROW_WORDS
-from solver.engine.board.packing import CARD_CODES, Packed, intern_row, widened
-from solver.engine.runtime.kernel import struct
+from solver.engine.board.moves import (
+    FREELY,
+    IN_SUIT,
+    LAST_MOVE,
+    MOST_MOVES,
+    MOST_NEW_COLUMNS,
+    MOVES,
+    PARENT,
+    ROW_WORDS,
+)
+from solver.engine.board.packing import CARD_CODES, Packed, decode_line
+from solver.engine.runtime.kernel import Struct, struct
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.queue import MAX_DEALS, new_queues
-from solver.engine.win import frontier
-from solver.engine.win.frontier import line_to
-from solver.game.cards import UNKNOWN
+from solver.engine.runtime.queue import new_queues
+from solver.engine.win.frontier import STATE, Frontier, line_to
+from solver.game.cards import SUITS, UNKNOWN, Card
 from solver.game.games import GAMES
 from solver.game.moves import Deal, Line
 from solver.game.position import Position
 from solver.game.rules import Rules
 from solver.game.view import View
 
-STYLES_FILE = Path(__file__).with_name("styles.json")
+TERMS_FILE = Path(__file__).with_name("terms.json")
+NETWORK_FILE = Path(__file__).with_name("chance.network")
 _MOST_NODES = 1 << 17
 _CHILDREN_PER_NODE = 12
+_SPARE_ROWS = 64
 _RUNS = {card: code + ONE_CARD for card, code in (CARD_CODES | {UNKNOWN: MYSTERY}).items()}
 
 
-class Style(NamedTuple):
-    """The weights half way through the stock, and their gain from its first deal to its last."""
+class Ending(NamedTuple):
+    """The best table that begins with turning one card, or with none."""
 
-    blind: Terms
-    drift: Terms
+    odds: float  # their natural logarithm
+    row: int  # valid until the next search
 
 
 @cache
-def tuned_style(suits: int) -> Style:
-    """As `bench.tune_blind` writes them. Three suits are played like four."""
-    sets, suits = json.loads(STYLES_FILE.read_text()), 4 if suits == 3 else suits
-    return Style(*(Terms(**sets[f"{kind} {suits}"]) for kind in Style._fields))
+def tuned_terms() -> Terms:
+    """Those that `bench.tune_blind` writes."""
+    return Terms(**json.loads(TERMS_FILE.read_text()))
 
 
-@lru_cache(maxsize=256)
-def _terms_for(style: Style, deals_left: int) -> Terms:
-    late = 0.5 - deals_left / MAX_DEALS
-    return Terms(*(round(w + late * gain) for w, gain in zip(*style, strict=True)))
+@cache
+def trained() -> Struct:
+    """The network that `bench.train_blind` writes."""
+    return np.fromfile(NETWORK_FILE, NETWORK)[0]
 
 
-class Ending(NamedTuple):
-    """The best table that begins with turning one card, or with none. Lower scores are better."""
+@lru_cache(maxsize=1024)
+def _packed(down: int | tuple[Card, ...], up: tuple[Card, ...]) -> bytes:
+    """A column card by card, and a 0."""
+    face_down = (UNKNOWN,) * down if isinstance(down, int) else down
+    runs = [*(_RUNS[card] + FACE_DOWN for card in face_down), *map(_RUNS.__getitem__, up), 0]
+    return np.array(runs, np.uint16).tobytes()
 
-    score: int
-    row: int  # valid until the next search
+
+@lru_cache(maxsize=1024)
+def _outlook(game: str, rules: Rules, deals_left: int, finished: tuple[str, ...]) -> Struct:
+    outlook, runs = struct(OUTLOOK), GAMES[game].runs(rules.suits)
+    outlook["deals_left"] = deals_left
+    outlook["runs"] = [runs.count(suit) - finished.count(suit) for suit in SUITS]
+    outlook["circumstances"] = [circumstances(game, rules, deals_left, t) for t in (False, True)]
+    return outlook
 
 
 class Planner:
     """Searches views of one game under one set of rules. No search depends on those before it."""
 
-    def __init__(self, game: str, rules: Rules, style: Style | None = None) -> None:
-        self._memory, self._rules = Memory(1 << 30), rules
-        self._style = style or tuned_style(rules.suits)
-        self._width = width = GAMES[game].width
-        self._blank = Packed(Position(((),) * width, (0,) * width, (), rules))
-        self._rows = np.zeros((_MOST_NODES + 64, ROW_WORDS), np.uint32)
-        self._queues = new_queues(_CHILDREN_PER_NODE * _MOST_NODES + MOST_MOVES, 0, self._memory)
-        self._moves, self._state = struct(MOVES), struct(frontier.STATE)
-        self.nodes = 0
+    def __init__(
+        self, game: str, rules: Rules, terms: Terms | None = None, network: Struct = None
+    ) -> None:
+        self._memory = memory = Memory(1 << 30)
+        self._terms = np.array(terms or tuned_terms(), np.int32).view(TERMS)[0]
+        width = GAMES[game].width
+        self.space = Packed(Position(((),) * width, (0,) * width, (), rules, game)).open(memory)[0]
+        notes = memory.empty("forecasts", 1, NOTES)[0]
+        self.forecaster = Forecaster(trained() if network is None else network, notes)
+        self._best = np.zeros(lookahead.DEALS + 1, lookahead.BEST)
+        self.nodes = self._budget = 0
 
-    def endings(self, view: View, budget: int) -> list[Ending]:
+    def endings(self, view: View, budget: int, splits: int = IN_SUIT) -> list[Ending]:
         """The best first. A budget above `_MOST_NODES`, which the tables hold, is cut to that."""
-        budget = min(budget, _MOST_NODES)
-        self._space, self._rows[1] = self._blank.open(self._memory)
-        while len(self._space.columns) < 2 * budget:
-            self._space = widened(self._space, self._memory)
-        scorer = Scorer(
-            np.array(_terms_for(self._style, view.deals_left), np.int32).view(TERMS)[0],
-            self._memory.zeros("facts", len(self._space.columns), FACTS),
-            np.ones(1, np.int64),
+        if (budget := min(budget, _MOST_NODES)) != self._budget:
+            self._make_room(budget)
+        self._frontier.state["splits"] = splits
+        columns = b"".join(map(_packed, view.remembered or view.hidden, view.face_up))
+        self.nodes += lookahead.look_ahead(
+            self.space,
+            self._frontier,
+            Scorer(self._terms, self._facts, self._known),
+            self.forecaster,
+            self._queues,
+            _outlook(view.game, view.rules, view.deals_left, view.finished),
+            np.frombuffer(columns, np.uint16),
+            self._best,
+            budget,
         )
-        runs: list[int] = []
-        face_down = view.remembered or [(UNKNOWN,) * hidden for hidden in view.hidden]
-        for down, up in zip(face_down, view.face_up, strict=True):
-            runs += [*(_RUNS[card] + FACE_DOWN for card in down), *map(_RUNS.__getitem__, up), 0]
-        intern_row(self._space, np.array(runs, np.uint16), self._rows[1])
-        room = _CHILDREN_PER_NODE * budget + MOST_MOVES
+        endings = (Ending(odds / ODDS_ONE, row) for odds, row in self._best.tolist() if row)
+        return sorted(endings, reverse=True)
+
+    def best_endings(self, view: View, budget: int, last_try: int) -> list[Ending]:
+        """As `endings`, but before it finds none it tries every move, with a further budget."""
+        return self.endings(view, budget) or self.endings(view, budget + last_try, FREELY)
+
+    def _make_room(self, budget: int) -> None:
+        memory, room, self._budget = self._memory, _CHILDREN_PER_NODE * budget + MOST_MOVES, budget
+        columns = 1 << (4 * budget + MOST_NEW_COLUMNS).bit_length()
+        self.space = self.space._replace(
+            columns=memory.extended("columns", self.space.columns[:1].copy(), columns),
+            slots=memory.empty("slots", 2 * columns, self.space.slots.dtype),
+        )
+        self._facts, self._known = memory.zeros("facts", columns, FACTS), np.ones(1, np.int64)
+        rows = memory.zeros("rows", (budget + _SPARE_ROWS) * ROW_WORDS, np.dtype("u4"))
+        self.rows = rows.reshape(-1, ROW_WORDS)
         slots = 1 << (4 * room // 3).bit_length()
-        seen = self._memory.zeros("seen", slots, np.dtype("i8"))
-        met = self._memory.zeros("met", slots, np.dtype("u2"))
-        tables = frontier.Frontier(self._rows, seen, met, self._moves, self._state)
-        queues = self._queues._replace(entries=self._queues.entries[:room])
-        best = np.zeros(lookahead.DEALS + 1, lookahead.BEST)
-        must_fill = view.deals_left > 0 and self._rules.dealing == "strict"
-        lookahead.look_ahead(self._space, tables, scorer, queues, best, must_fill, budget)
-        self.nodes += int(self._state["nodes"])
-        return sorted(
-            Ending(score, row)
-            for kind, (score, row) in enumerate(best.tolist())
-            if row and (kind != lookahead.DEALS or view.deals_left)
+        seen, met = (
+            memory.empty("seen", slots, np.dtype("i8")),
+            memory.empty("met", slots, np.dtype("u2")),
         )
+        self._frontier = Frontier(self.rows, seen, met, struct(MOVES), struct(STATE))
+        self._queues = new_queues(room, 0, memory)
 
     def moves(self, ending: Ending) -> Line:
-        """Its moves up to the first card turned, or else all of them and the deal."""
-        row, first_turn = ending.row, 0
-        while row > 1 and MYSTERY in self._space.columns["last"][self._rows[row, : self._width]]:
-            row, first_turn = int(self._rows[row, PARENT]), row
-        return (
-            line_to(self._rows, first_turn) if first_turn else (*line_to(self._rows, row), Deal())
-        )
+        """Those of its moves that turn a card, or else all of them and the deal."""
+        line = np.empty(self.rows[ending.row, LAST_MOVE] >> 12, np.uint16)
+        count = first_turn(self.space, self.rows, ending.row, line)
+        return decode_line(line[:count][::-1]) or (*line_to(self.rows, ending.row), Deal())
+
+    def judged_rows(self, ending: Ending) -> list[int]:
+        """The table that the search chose, and those that it became as columns were filled."""
+        rows = [ending.row]
+        while rows[0] > self._frontier.state["nodes"]:
+            rows.insert(0, int(self.rows[rows[0], PARENT]))
+        return rows
 
     def close(self) -> None:
         self._memory.release()

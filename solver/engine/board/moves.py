@@ -32,6 +32,9 @@ MOST_MOVES = 104 * 12 + 14
 # A move interns at most two columns, and a deal one for each column.
 MOST_NEW_COLUMNS = 2 * MOST_MOVES + 13 * 120
 
+# When a run may be split: to make a longer one, for any move, or onto any parent of its own suit.
+TO_LENGTHEN, FREELY, IN_SUIT = range(3)
+
 MOVES = np.dtype(
     [("ending_in", "u2", (16,)), ("codes", "u2", (MOST_MOVES,))],  # columns by last rank; the list
     align=True,
@@ -92,25 +95,26 @@ def _list(moves: Struct, total: int, source: int, count: int, targets: int) -> i
 
 
 @kernel
-def _lengthened(space: Space, row: Array, run: int, count: int, targets: int) -> int:
-    """Those of `targets` on which the last `count` cards of `run` make a longer run than it."""
+def _joined(space: Space, row: Array, suit: int, least: int, targets: int) -> int:
+    """Those of `targets` that end in a run of this suit with more than `least` cards."""
     kept = 0
     while targets:
         target = lowest_bit(targets)
         other = space.columns[row[target]].run
-        if suit_of(other) == suit_of(run) and length_of(other) + count > length_of(run):
+        if suit_of(other) == suit and length_of(other) > least:
             kept |= 1 << target
         targets &= targets - 1
     return kept
 
 
 @kernel
-def generate(space: Space, row: Array, moves: Struct, complete: bool) -> int:
+def generate(space: Space, row: Array, moves: Struct, splits: int) -> int:
     """List the moves other than a deal, and return their number.
 
-    Unless `complete`, a run is split only to make a longer one, and no column moves whole to an
-    empty one. That can miss wins, so such a list proves nothing.
+    Unless it `splits` runs FREELY, no column moves whole to an empty one either. That can miss
+    wins, so such a list proves nothing.
     """
+    complete = splits == FREELY
     for rank in range(16):
         moves.ending_in[rank] = 0
     for index in range(space.game.width):
@@ -132,7 +136,8 @@ def generate(space: Space, row: Array, moves: Struct, complete: bool) -> int:
             if complete:
                 targets |= empties
             elif targets:
-                targets = _lengthened(space, row, column.run, count, targets)
+                least = length - count if splits == TO_LENGTHEN else 0
+                targets = _joined(space, row, suit_of(column.run), least, targets)
             total = _list(moves, total, source, count, targets)
         targets = moves.ending_in[column.head + 1] | 0
         if not alone or (ordered and complete):
@@ -197,6 +202,6 @@ def follow(space: Space, rows: Array, parent: int, move: int, node: int) -> None
 @entry
 def list_moves(space: Space, row: Array, moves: Struct) -> int:
     """Every move of a row, the deal included."""
-    total = generate(space, row, moves, True)
+    total = generate(space, row, moves, FREELY)
     moves.codes[total] = DEAL
     return total + may_deal(space, row, moves)

@@ -9,6 +9,7 @@ from solver.engine.board.keys import key_change, key_of
 from solver.engine.board.moves import (
     DEAL,
     DEALS_LEFT,
+    FREELY,
     MOST_MOVES,
     OFF_TABLE,
     columns_after,
@@ -78,7 +79,7 @@ def _list_unvisited(space: Space, walk: Walk) -> int:
     visited, _, rows, moves, state, _ = walk
     row, listed, kept = rows[HERE], 0, 0
     key, check = key_of(space, row)
-    for child in range(generate(space, row, moves, True)):
+    for child in range(generate(space, row, moves, FREELY)):
         if state.open & _bit_of(child):
             source, target = columns_after(space, row, moves.codes[child])
             key_step, check_step = key_change(space, row, moves.codes[child], source, target)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from solver.engine.board.moves import MOST_MOVES, MOVES, ROW_WORDS
+from solver.engine.board.moves import FREELY, MOST_MOVES, MOVES, ROW_WORDS, TO_LENGTHEN
 from solver.engine.board.packing import Packed, widened
 from solver.engine.runtime.kernel import Array, struct
 from solver.engine.runtime.memory import Memory
@@ -38,7 +38,7 @@ class Attempt:
         self.space, start = packed.open(memory)
         self._judge = guide.judge(self.space.game, packed.deals_left, memory)
         self._state = struct(frontier.STATE)
-        self._state["complete"], self._state["rows"] = complete, 1
+        self._state["splits"], self._state["rows"] = FREELY if complete else TO_LENGTHEN, 1
         self._growth: Iterator[bool] = iter(())
         self._size, first = size, min(size, _FIRST_ROWS)
         rows = memory.empty("rows", first * ROW_WORDS, start.dtype).reshape(-1, ROW_WORDS)

@@ -32,7 +32,7 @@ from solver.game.moves import Move
 
 STATE = np.dtype(
     [
-        ("complete", "i8"),  # whether runs may be split freely
+        ("splits", "i8"),  # when runs may be split
         ("rows", "i8"),
         ("nodes", "i8"),
         ("generated", "i8"),
@@ -74,7 +74,7 @@ def is_new(seen: Array, key: int) -> bool:
 def hash_children(space: Space, frontier: Frontier, row: Array) -> int:
     """List a row's moves with their keys, all at once so that their entries load side by side."""
     _, seen, _, moves, state = frontier
-    total, key = generate(space, row, moves, state.complete != 0), key_of(space, row)[0]
+    total, key = generate(space, row, moves, state.splits), key_of(space, row)[0]
     state.generated += total
     for child in range(total):
         source, target = columns_after(space, row, moves.codes[child])

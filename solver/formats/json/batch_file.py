@@ -23,8 +23,12 @@ GAVE_UP: Final = "gave-up"
 Outcome: TypeAlias = Verdict | BlindOutcome  # of one deal in a batch
 OUTCOMES: tuple[Outcome, ...] = (*VERDICTS, WON, GAVE_UP)
 
+TWO_PLAYERS = (
+    "{} was begun by the weaker blind player of an earlier release, so the rate mixes two players."
+)
 CRASHED = "crash"  # the `limit` of a deal whose workers kept dying; any later run retries it
 OWN_DEALS = "file"  # the numbering of an author's own positions: seeds count them from 1
+_WEAKER_PLAYERS = ("0.1.0", "0.2.0")  # releases whose blind player was another
 _LONGEST_LINE = 64 << 20
 _NUMBERS = (int, float)
 _DECODER = json.JSONDecoder()
@@ -111,6 +115,9 @@ class Reader:
                 raise InputError("not a batch file: it does not begin with a batch header")
             check_format(header)
             self.series, self.limits = _series(header), _limits(header["limits"])
+            self.has_old_player = (
+                bool(self.series.effort) and header.get("version") in _WEAKER_PLAYERS
+            )
         except InputError as error:
             raise self.fault(str(error)) from None
 

@@ -52,9 +52,9 @@ for _game in ("simple-simon", "spiderette", "will-o-the-wisp"):
         title=f"{_own.title}, Solvitaire's rules", command=f"{_own.command} {SOLVITAIRE}"
     )
 BLIND = {
-    "blind-4": Row("four suits", "play spider", 1000, block=100),
-    "blind-4-most": Row("four suits, `--effort 10`", "play spider --effort 10", 1000, block=100),
-    "blind-2": Row("two suits", "play spider --suits 2", 1000, block=100),
-    "blind-1": Row("one suit", "play spider --suits 1", 1000, block=100),
+    "blind-4": Row("four suits", "play spider", 5000, block=500),
+    "blind-4-most": Row("four suits, `--effort 10`", "play spider --effort 10", 500, block=100),
+    "blind-2": Row("two suits", "play spider --suits 2", 2000, block=500),
+    "blind-1": Row("one suit", "play spider --suits 1", 2000, block=500),
 }
 ROWS = SOLVED | BLIND

@@ -8,11 +8,12 @@ from functools import cache
 from typing import NamedTuple
 
 from solver.analysis.decide import decide
+from solver.analysis.turning import best_to_turn
 from solver.deals import deal
 from solver.game.errors import InputError
 from solver.game.games import GAMES, SPIDER
 from solver.game.limits import Limits, positive
-from solver.game.moves import Line
+from solver.game.moves import Deal, Line
 from solver.game.position import Position
 from solver.game.view import View, view_of
 
@@ -21,6 +22,10 @@ MOST_EFFORT = 10
 _PLAN_NODES = 1000  # times the square of the effort
 _LAST_TRY_NODES = 30_000  # before giving up
 _ENDGAME_NODES = 30_000  # times the effort
+_CARD_NODES = 16  # times the square of the effort, for each card sampled
+_LEAST_EFFORT_TO_SAMPLE = 3
+_NEARLY = 0.5  # a plan whose odds are no further behind is sampled
+_SETTLED = 4  # with odds beyond these, 98% either way, none is
 _VARIATION = 0.1  # the noise in the odds that makes tries differ: 2.5 points in an even game
 
 
@@ -85,12 +90,13 @@ class Player:
         from solver.engine.blind.planner import Planner
 
         warm_up_blind()
-        self._planner = Planner(table.game, table.rules)
+        self._planner, self._helper = (Planner(table.game, table.rules) for _ in range(2))
+        self._samples = effort >= _LEAST_EFFORT_TO_SAMPLE and not variation
         self._effort, self._variation, self._endgame_nodes = effort, variation, 0
 
     @property
     def nodes(self) -> int:
-        return self._planner.nodes + self._endgame_nodes
+        return self._planner.nodes + self._helper.nodes + self._endgame_nodes
 
     def play(self, position: Position) -> Iterator[tuple[View, Plan]]:
         """Every plan turns a card, deals or ends the game, so there are at most fifty."""
@@ -110,10 +116,17 @@ class Player:
         endings = self._planner.best_endings(view, _PLAN_NODES * self._effort**2, _LAST_TRY_NODES)
         if not endings:
             return Plan(())
+        odds = endings[0].odds
         if self._variation:
             chance = random.Random(f"{self._variation} {view}")
             endings.sort(key=lambda ending: chance.gauss(-ending.odds, _VARIATION))
-        return Plan(self._planner.moves(endings[0]), endings[0].odds)
+        moves = self._planner.moves(endings[0])
+        if self._samples and abs(odds) < _SETTLED and moves[-1] != Deal():
+            plans = (self._planner.moves(e) for e in endings if e.odds > odds - _NEARLY)
+            turning = [plan for plan in plans if plan[-1] != Deal()]
+            moves = best_to_turn(view, turning, self._helper, _CARD_NODES * self._effort**2)
+        return Plan(moves, odds)
 
     def close(self) -> None:
         self._planner.close()
+        self._helper.close()

@@ -3,11 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
-from solver.game.cards import SUITS, Card, whole_run
+from solver.game.cards import SUITS, UNKNOWN, Card, whole_run
 from solver.game.deck import removed_runs, unseen_cards
 from solver.game.games import GAMES
+from solver.game.moves import Line
 from solver.game.position import Position, deals_left
 from solver.game.rules import Rules
+from solver.game.table import Finished, Table
 
 
 class View(NamedTuple):
@@ -37,6 +39,20 @@ class View(NamedTuple):
             for hidden, face_up in zip(self.hidden, self.face_up, strict=True)
         )
         return Position(columns, self.hidden, tuple(cards), self.rules, self.game)
+
+    def after(self, moves: Line) -> "View":
+        """After moves other than deals. A card that they turn is "??" unless it is remembered."""
+        face_down = self.remembered or [(UNKNOWN,) * hidden for hidden in self.hidden]
+        table = Table(map(tuple.__add__, face_down, self.face_up), self.hidden, (), self.rules)
+        table.play_line(moves)
+        pairs = list(zip(table.columns, table.hidden, strict=True))
+        finished = (event.suit for event in table.events if isinstance(event, Finished))
+        return self._replace(
+            face_up=tuple(tuple(column[hidden:]) for column, hidden in pairs),
+            hidden=tuple(table.hidden),
+            finished=tuple(sorted((*self.finished, *finished), key=SUITS.index)),
+            remembered=self.remembered and tuple(tuple(c[:hidden]) for c, hidden in pairs),
+        )
 
 
 def view_of(position: Position) -> View:

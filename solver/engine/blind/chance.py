@@ -29,7 +29,8 @@ ODDS_ONE = 1024  # for odds that are e times better
 _CACHED = 1 << 10
 _NOTHING = np.zeros(LANES, np.int16)
 
-# The parts of the network that depend on the circumstances. Each circumstance adds its own.
+# A *setting* is the part of the network that depends on circumstances such as the deals left: the
+# starting values and the weights of the lanes and of the units. Each circumstance adds its own.
 _LANES, _LANE_WEIGHTS, _UNITS, _UNIT_WEIGHTS, _SETTING = (
     0,
     *accumulate([2 * LANES] * 2 + [UNITS] * 2),

@@ -1,12 +1,12 @@
 """The blind player's search: the best table that it can be sure of reaching before it deals.
 
-The search goes on past a turned card as if that fitted nowhere. So a move that will keep is left
-until the card has been seen, instead of being made early for the sake of a better-looking table.
+The terms order the search, and the network judges each table that it expands. It goes on past a
+turned card as if that fitted nowhere, so a plan counts on no luck.
 """
 
 import numpy as np
 
-from solver.engine.blind.chance import Forecaster, begin, is_turning, odds_of
+from solver.engine.blind.chance import ODDS_ONE, Forecaster, begin, is_turning, odds_of
 from solver.engine.blind.sums import score_of, sums_after, sums_of
 from solver.engine.blind.terms import Scorer
 from solver.engine.board.columns import EMPTY, MYSTERY, Space, length_of
@@ -18,11 +18,12 @@ from solver.engine.runtime.status import PAUSED
 from solver.engine.score.novelty import repetition, shape_after, shape_of, staleness
 from solver.engine.win.frontier import Frontier, add_row, hash_children, is_new, make_move, shortage
 
-# A line is played only until it turns a card in one of up to ten columns, or else ends in a deal.
-# One of a row's spare columns notes which.
+# The best line is kept for each of up to ten columns in which one first turns a card, and for those
+# that turn none and so end in a deal. One of a row's spare columns notes its ending.
 DEALS = 10
 _ENDING = 12
 _EACH_MOVE = 1  # comes off the odds, since a person has to make it
+_LEAST_NODES = 2500
 BEST = np.dtype([("odds", "i8"), ("row", "i8")])  # for each ending; row 0 if there is none
 
 
@@ -60,6 +61,13 @@ def _expand(space: Space, frontier: Frontier, scorer: Scorer, queues: Queues, no
 @kernel
 def _worth(space: Space, forecaster: Forecaster, row: Array) -> int:
     return int(odds_of(space, forecaster, row) - _EACH_MOVE * (row[LAST_MOVE] >> 12))
+
+
+@kernel
+def _worth_searching(budget: int, odds: int) -> int:
+    """From a chance of about 94% on, the budget halves whenever the risk does."""
+    halvings = max(0, odds - 2 * ODDS_ONE) * 3 // (2 * ODDS_ONE)
+    return max(_LEAST_NODES, budget >> min(halvings, 8))
 
 
 @kernel
@@ -126,6 +134,7 @@ def look_ahead(
     """Search best-first from row 1, whose deals left are 0: unseen stock gives columns no identity.
 
     If it must fill every column to deal, it keeps enough cards, and fills them in the end.
+    Returns the nodes spent.
     """
     rows, state, deals_left = frontier.rows, frontier.state, outlook.deals_left
     must_fill, scorer.known[0] = deals_left > 0 and space.game.strict, 1
@@ -133,7 +142,7 @@ def look_ahead(
     intern_row(space, cards, rows[1])
     begin(forecaster, outlook, cards)
     rows[1, _ENDING] = DEALS
-    queues.state.used, state.rows, state.nodes, node = 0, 1, 0, 1
+    queues.state.used, state.rows, state.nodes, node, enough = 0, 1, 0, 1, budget
     while True:
         state.nodes += 1
         row = rows[node]
@@ -143,8 +152,9 @@ def look_ahead(
                 odds, ending = _worth(space, forecaster, row), best[row[_ENDING]]
                 if ending.row == 0 or odds > ending.odds:
                     ending.odds, ending.row = odds, node
+                    enough = min(enough, _worth_searching(budget, odds))
             _expand(space, frontier, scorer, queues, node)
-        if state.nodes >= budget or queues.state.waiting[0] == 0:
+        if state.nodes >= enough or queues.state.waiting[0] == 0:
             break
         if shortage(space, frontier, queues) != PAUSED:
             break

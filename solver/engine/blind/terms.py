@@ -1,4 +1,4 @@
-"""The hand-made terms with which the blind player scores a table. Lower scores are better.
+"""The hand-made terms that order the blind player's search. Lower scores are better.
 
 Each column's own terms are worked out once, in its `FACTS`. `sums` adds up the rest.
 """

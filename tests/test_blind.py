@@ -16,6 +16,7 @@ from solver import Deal, Shift
 from solver.analysis.blind import Player, Playout, play_blind
 from solver.analysis.calibration import chance_of, win_chance
 from solver.analysis.remembered import shows_more
+from solver.analysis.turning import best_to_turn
 from solver.engine.blind.features import RANKED
 from solver.engine.blind.planner import Ending, Planner, trained
 from solver.engine.board.moves import IN_SUIT, MOVES, follow, generate
@@ -24,7 +25,7 @@ from solver.engine.runtime.kernel import entry, struct
 from solver.engine.runtime.memory import Memory
 from solver.formats.json.cobweb import read_move
 from solver.game.position import along
-from solver.game.view import view_of
+from solver.game.view import recalled_view, view_of
 from tests.support import ALL_RULES, DATA, masked, table
 
 
@@ -117,6 +118,29 @@ def test_card_is_turned_onto_a_parent_before_one_is_turned_into_a_hole():
         assert planner.moves(Ending(0, row=4)) == (Shift(3, 4),)
 
 
+def test_view_after_a_plan_is_the_referees_but_for_the_card_turned():
+    position = solver.deal("spider", 2, suits=1)
+    for view, plan in plans_of(position):
+        before, position = position, position.play(*plan.moves)
+        if plan.moves[-1] != Deal():
+            after, real = view.after(plan.moves), view_of(position)
+            turned = [now < then for now, then in zip(real.hidden, view.hidden, strict=True)]
+            shown = (("??",) if new else up for new, up in zip(turned, real.face_up, strict=True))
+            assert after == real._replace(face_up=tuple(shown))
+            assert recalled_view(before).after(plan.moves) == recalled_view(position)
+    assert view.finished
+
+
+def test_sampling_prefers_the_plan_that_keeps_a_hole():
+    view = view_of(solver.deal("spider", 1))
+    columns = "", "5S", "6S", "9H", "9D", "2C", "2D", "KH", "KD", "QC"
+    view = view._replace(face_up=tuple(tuple(c.split()) for c in columns), hidden=(0,) + (5,) * 9)
+    wasteful, thrifty = (Shift(4, 1),), (Shift(2, 3),)
+    with closing(Planner("spider", view.rules)) as planner:
+        for plans in ([wasteful, thrifty], [thrifty, wasteful]):
+            assert best_to_turn(view, plans, planner, 200) == thrifty
+
+
 @entry
 def list_in_suit(space, row, moves):
     return generate(space, row, moves, IN_SUIT)
@@ -157,7 +181,7 @@ def peeking(position, effort):
 @pytest.mark.parametrize(("player", "honest"), [(play_blind, True), (peeking, False)])
 def test_blind_game_does_not_depend_on_cards_yet_to_be_seen(player, honest):
     agreed = []
-    for seed in range(6):
+    for seed, effort in enumerate([1, 1, 1, 1, 3, 3]):
         position = solver.deal("spider", seed)
         # Twins differ in the stock's last deal and in the deepest face-down cards.
         deepest = [column[0] for column in position.columns][::-1]
@@ -167,9 +191,9 @@ def test_blind_game_does_not_depend_on_cards_yet_to_be_seen(player, honest):
         twin = replace(
             position, columns=columns, stock=position.stock[:40] + position.stock[:39:-1]
         )
-        shared = until_they_differ(player(position, 1), twin)
+        shared = until_they_differ(player(position, effort), twin)
         assert len(shared) > 5
-        agreed.append(player(twin, 1).moves[: len(shared)] == shared)
+        agreed.append(player(twin, effort).moves[: len(shared)] == shared)
     assert all(agreed) == honest
 
 
@@ -202,14 +226,10 @@ def test_hint_gives_no_chance_where_the_player_gives_up(cli, saved):
     games = (play_blind(solver.deal("spider", seed), 1) for seed in range(40))
     ends = (game.position.play(*game.moves) for game in games)
     file = saved(solver.to_json(masked(next(end for end in ends if sum(end.hidden) > 12))))
-    hint = (
-        cli("hint", "--file", file, "--effort", 1).out,
-        cli("hint", "--file", file, "--json").json,
-    )
-    assert "no way to turn" in hint[0] and (hint[1]["move"], hint[1]["blind_win_chance"]) == (
-        None,
-        0,
-    )
+    arguments = "hint", "--file", file, "--effort", 1
+    hint = cli(*arguments, "--json").json
+    assert (hint["move"], hint["blind_win_chance"]) == (None, 0)
+    assert "no way to turn" in cli(*arguments).out
 
 
 def test_calibration_finds_a_known_bias_and_counts_each_game_once():

@@ -92,8 +92,8 @@ def test_loss_holds_for_unseen_cards_only_if_none_can_come_up():
 
 def test_hint_uses_the_cards_that_are_known():
     """The blind plan deals into a loss here. With the stock known, another is given."""
-    position = solver.deal("spiderette", 26)
-    here = position.play(*play_blind(position, 1).moves[:7])
+    position = solver.deal("spiderette", 2)
+    here = position.play(*play_blind(position, 1).moves[:17])
     assert solver.hint(masked(here), 1e-6, effort=1).move == Deal()
     assert solver.solve(here.play(Deal())).verdict == "unwinnable"
     hint = solver.hint(replace(masked(here), stock=here.stock), 1e-6, effort=1)

@@ -25,7 +25,7 @@ for game in GAMES:
     result = solver.solve(solver.deal(game, 2), shorten=0.05)
     assert solver.solve(result.position.play(*result.moves[:-9]), optimal=True).shortest
     if GAMES[game].face_down:
-        assert solver.play(game, 1, effort=1).moves
+        assert solver.play(game, 1, effort=3).moves
 assert len(solver.solve(solver.load(LONG_LINE)).moves) <= 300
 for name, seed in (("mop", 4), ("spider", 26303854)):
     assert solver.solve(solver.deal(name, seed), proof="proof").verdict == "unwinnable"

@@ -53,7 +53,7 @@ for _game in ("simple-simon", "spiderette", "will-o-the-wisp"):
     )
 BLIND = {
     "blind-4": Row("four suits", "play spider", 5000, block=500),
-    "blind-4-most": Row("four suits, `--effort 10`", "play spider --effort 10", 500, block=100),
+    "blind-4-least": Row("four suits, `--effort 1`", "play spider --effort 1", 1000, block=500),
     "blind-2": Row("two suits", "play spider --suits 2", 2000, block=500),
     "blind-1": Row("one suit", "play spider --suits 1", 2000, block=500),
 }

@@ -4,12 +4,9 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
-from solver.analysis.blind import (
-    DEFAULT_EFFORT,
-    checked_effort,
-    first_plan,
-)
+from solver.analysis.blind import DEFAULT_EFFORT, checked_effort, first_plan
 from solver.analysis.calibration import win_chance
 from solver.analysis.coach.leads import best_lead, remembers_cards
 from solver.analysis.decide import decide
@@ -91,12 +88,13 @@ def hint(
 def _blind_hint(position: Position, effort: int) -> Hint:
     """A plan, and the blind player's chance of winning after it."""
     label, position = f"-{effort}", position.play()
+    blind = cache(lambda table: first_plan(recalled_view(table), effort))  # mostly one table
     plan = recall(position, label) or ()
-    if not plan and (plan := _plan(position, effort)):
+    if not plan and (plan := _lead(position) or blind(position).moves):
         remember(position, plan, label)
     # The blind player cannot see what a plan gains from hidden cards, so it judges the plan's end.
-    view = recalled_view(position.play(*plan[:-1]) if remembers_cards(position) else position)
-    chance = win_chance(view, first_plan(view, effort).odds)
+    judged = position.play(*plan[:-1]) if remembers_cards(position) else position
+    chance = win_chance(recalled_view(judged), blind(judged).odds)
     return Hint(
         UNDECIDED,
         _first(plan),
@@ -108,10 +106,10 @@ def _blind_hint(position: Position, effort: int) -> Hint:
     )
 
 
-def _plan(position: Position, effort: int) -> Line:
+def _lead(position: Position) -> Line:
     """Hidden cards that are known are put to use, as the coach does."""
     lead = best_lead(position, undo=False) if remembers_cards(position) else None
-    return lead.moves if lead else first_plan(recalled_view(position), effort).moves
+    return lead.moves if lead else ()
 
 
 def _first(line: Line) -> Move | None:

@@ -20,7 +20,7 @@ from solver.analysis.turning import best_to_turn
 from solver.engine.blind.features import RANKED
 from solver.engine.blind.planner import Ending, Planner, trained
 from solver.engine.board.moves import IN_SUIT, MOVES, follow, generate
-from solver.engine.board.packing import Packed, decode, encode_line
+from solver.engine.board.packing import Packed, decode_line, encode_line
 from solver.engine.runtime.kernel import entry, struct
 from solver.engine.runtime.memory import Memory
 from solver.formats.json.cobweb import read_move
@@ -150,7 +150,7 @@ def test_planner_splits_a_run_onto_any_parent_of_its_suit():
     position = table("9S 8S 7S 6S", "KH 7S", "KH 7H", "")
     moves = struct(MOVES)
     total = list_in_suit(*Packed(position).open(Memory(1 << 24)), moves)
-    listed = set(map(decode, moves["codes"][:total].tolist()))
+    listed = set(decode_line(moves["codes"][:total]))
     assert listed == {Shift(1, 2), Shift(2, 4), Shift(3, 4)}
 
 

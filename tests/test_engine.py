@@ -9,8 +9,9 @@ from solver.analysis.count import count_positions
 from solver.analysis.decide import decide
 from solver.engine.board.columns import FACE_DOWN
 from solver.engine.board.keys import key_of
-from solver.engine.board.moves import MOVES, columns_after, list_moves, moves_owed, play
-from solver.engine.board.packing import CARD_CODES, Packed, decode, encode
+from solver.engine.board.moves import MOVES, list_moves, moves_owed, play
+from solver.engine.board.packing import CARD_CODES, Packed, decode_line, encode_line
+from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import ENTRY, recall, remember
 from solver.engine.proof.outline import OUTLINE
 from solver.engine.runtime import fingerprints
@@ -19,7 +20,14 @@ from solver.engine.runtime.lanes import LANES, faded, load, minus, plus, weighed
 from solver.engine.runtime.lanes import store as store_lanes
 from solver.engine.runtime.memory import Memory
 from solver.engine.score.guides import tuned
-from solver.engine.score.network import score_after, survey
+from solver.engine.score.judge import (
+    NO_EFFECT,
+    find_effect,
+    score_after,
+    take_in_hand,
+    tend_effects,
+)
+from solver.engine.win.attempt import Attempt
 from solver.game.games import GAMES
 from solver.game.limits import Limits
 from tests.support import ALL_RULES, breadth_first, identity, small_position, table
@@ -30,6 +38,10 @@ COUNTS = {
     4: 74713, 7: 90712, 102: 41196, 139: 182, 144: 51, 190: 11731,
     207: 192, 209: 7349, 233: 28, 263: 77, 310: 13556, 370: 214,
 }  # fmt: skip
+
+
+def encode(move):
+    return int(encode_line([move])[0])
 
 
 @entry
@@ -67,7 +79,7 @@ def test_moves_equal_the_referees_in_random_play(rules):
     for number, position in enumerate(starts):
         space, row = Packed(position).open(Memory(1 << 28))
         for _ in range(80):
-            listed = [decode(int(code)) for code in moves["codes"][: list_moves(space, row, moves)]]
+            listed = decode_line(moves["codes"][: list_moves(space, row, moves)])
             legal = [move for move in position.legal_moves() if worth_making(position, move)]
             assert sorted(listed, key=encode) == sorted(legal, key=encode)
             if not legal:
@@ -142,7 +154,7 @@ def test_kernel_arithmetic_wraps():
 
 def test_more_copies_of_a_card_than_the_pack_has_are_refused():
     with pytest.raises(solver.InputError, match="3 of 5♠, but a pack in 4 suits has 2"):
-        Packed(table("5S 5S 5S", ""))
+        Exhaustion(Packed(table("5S 5S 5S", "")), tuned("spider", "search"), Memory(1 << 28), None)
 
 
 @entry
@@ -166,27 +178,62 @@ def test_half_written_entry_of_the_shared_cache_is_not_believed(field):
 
 
 @entry
-def scores(space, judge, row, move):
-    before = survey(space, judge, row)
-    source, target = columns_after(space, row, move)
-    stepped = score_after(space, judge, row, move, source, target)
-    play(space, row, move)
-    return before, stepped, survey(space, judge, row)
+def judged(space, judge, row, deals):
+    sums = take_in_hand(space, judge, row, deals)
+    score = score_after(judge.notes, sums, judge.notes.effects[NO_EFFECT])
+    return score, sums.key, sums.check, sums.classes, sums.level, sums.empties, sums.owed
+
+
+@entry
+def foreseen(space, judge, row, move):
+    sums = take_in_hand(space, judge, row, 0)
+    tend_effects(judge.notes)
+    effect = judge.notes.effects[find_effect(space, judge, row, move)]
+    return (
+        score_after(judge.notes, sums, effect),
+        sums.key + effect.key,
+        sums.check + effect.check,
+        sums.classes + effect.classes,
+        sums.level + effect.level,
+        sums.empties + effect.empties,
+        sums.owed + effect.owed,
+    )
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_score_is_the_same_move_by_move_and_falls_along_a_win(game):
+def test_sums_kept_move_by_move_equal_fresh_ones_and_the_score_falls_along_a_win(game):
     result, memory = solver.solve(solver.deal(game, 1, removal="manual")), Memory(1 << 28)
-    packed, found = Packed(result.position), []
+    packed, guide, moves, scores = Packed(result.position), tuned(game, "search"), struct(MOVES), []
     space, row = packed.open(memory)
-    judge = tuned(game, "search").judge(space.game, packed.deals_left, memory)
+    kept, spare = (guide.judge(space.game, packed.deals_left, Memory(1 << 28)) for _ in range(2))
     for move in result.moves:
-        if move == solver.Deal():
-            step(space, row, encode(move))
-        else:
-            found.append(scores(space, judge, row, encode(move)))
-    assert all(stepped == afresh for _, stepped, afresh in found)
-    assert found[0][0] > found[len(found) // 2][0] > found[-1][0]
+        for code in moves["codes"][: list_moves(space, row, moves)].tolist():
+            child = row.copy()
+            keys, _ = step(space, child, code)
+            fresh = guide.in_place_of(spare, space.game, packed.deals_left)
+            sums = judged(space, fresh, child, 0)
+            assert sums[1:3] == keys
+            if code == encode(solver.Deal()):
+                assert judged(space, kept, row, 1) == sums
+            else:
+                assert foreseen(space, kept, row, code) == sums
+        step(space, row, encode(move))
+        scores.append(judged(space, kept, row, 0)[0])
+    assert scores[0] > scores[len(scores) // 2] > scores[-1]
+
+
+def test_attempt_is_the_same_in_tables_that_another_game_has_used():
+    def searched(game, memory):
+        attempt = Attempt(
+            Packed(solver.deal(game, 5)), tuned(game, "search"), 1024, memory, complete=False
+        )
+        attempt.advance(300)
+        memory.release()
+        return attempt.rows.tolist(), attempt.generated
+
+    first = {game: searched(game, Memory(1 << 28)) for game in GAMES}
+    for game in reversed(GAMES):
+        assert searched(game, Memory(1 << 28)) == first[game]
 
 
 @entry

@@ -32,11 +32,11 @@ def test_node_counts_are_the_signature():
     losses = [solver.solve(solver.deal("mop", seed)) for seed in (4, 7, 102, 109, 233, 310)]
     assert [(loss.nodes, loss.exhausted) for loss in losses] == [
         (10594, 2434),
-        (9380, 1220),
+        (6308, 1220),
         (12265, 4105),
-        (8642, 482),
+        (5570, 482),
         (71, 13),
-        (8383, 223),
+        (5311, 223),
     ]
     assert solver.solve(solver.deal("spider", 26303854)).exhausted == 85947
     stuck = solver.solve(solver.load(DATA / "typed/too-few-to-deal.txt"))

@@ -36,6 +36,7 @@ from solver.engine.score.features import (
     FEATURES,
     habit_of,
     history_of,
+    kind_of,
     landing_features,
     run_features,
     stage_feature,
@@ -112,7 +113,8 @@ def _add_children(space: Space, rows: Array, steps: int, seen: Array, moves: Str
 def _note_habits(space: Space, rows: Array, nodes: Array, habits: Array) -> None:
     for index, node in enumerate(nodes):
         parent, move = rows[node, PARENT], rows[node, LAST_MOVE] & 0xFFF
-        habits[index] = habit_of(space, rows[parent], history_of(space, rows, parent), move)
+        kind = kind_of(space, rows[parent], move)
+        habits[index] = habit_of(history_of(space, rows, parent), move, kind)
 
 
 @entry
@@ -125,7 +127,7 @@ def _note_parts(space: Space, keys: Array, parts: Array, runs: Array) -> None:
             parts[part, 1], parts[part, 2] = landing_features(space, column, key & 15, left)
         while column and not runs[column, 6]:
             run = runs[column]
-            run[0], run[1], run[2], run[3], run[4] = run_features(space, column)
+            run[0], run[1], run[2], run[3], run[4] = run_features(space.columns, column)
             run[5], run[6] = space.columns[column].beneath, space.columns[column].runs
             column = run[5]
 
@@ -133,7 +135,7 @@ def _note_parts(space: Space, keys: Array, parts: Array, runs: Array) -> None:
 @entry
 def _note_stages(game: Struct, deals_left: int, stages: Array) -> None:
     for left in range(deals_left + 1):
-        stages[left, -1] = stage_feature(game, left)
+        stages[left, stages.shape[1] - 1] = stage_feature(game, left)
         for card in range(left * game.width):
             stages[left, card] = stock_feature(game, left, card // game.width, card % game.width)
 

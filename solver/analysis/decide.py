@@ -8,8 +8,9 @@ from solver.analysis.shorten import cleaned, shortened, shortest
 from solver.analysis.why import why_lost
 from solver.game.errors import IllegalMoveError
 from solver.game.limits import Limits, Progress, unwatched
-from solver.game.position import Position, lay_out
+from solver.game.position import Position
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Interrupted, Result
+from solver.game.table import Table
 
 
 def decide(
@@ -28,37 +29,40 @@ def decide(
     warm_up()
     start = time.perf_counter()
     finding, limit, nodes = search(position, limits, jobs, progress)
-    result = Result(position, UNDECIDED, (), nodes, _since(start), limit=limit)
-    if finding and finding.facts:
-        result = replace(
-            result, why=why_lost(position, finding.facts), covered=finding.facts.covered
+    seconds = _since(start)
+    if finding is None:
+        result = Result(position, UNDECIDED, (), nodes, seconds, limit=limit)
+    elif finding.facts:
+        result = Result(
+            position,
+            UNWINNABLE,
+            (),
+            nodes,
+            seconds,
+            method=finding.method,
+            exhausted=finding.exhausted,
+            why=why_lost(position, finding.facts),
+            covered=finding.facts.covered,
         )
-        result = replace(
-            result, verdict=UNWINNABLE, method=finding.method, exhausted=finding.exhausted
-        )
-    elif finding and finding.line is not None:
-        result = replace(result, verdict=WINNABLE, moves=finding.line, method=finding.method)
+    else:
+        line, method, bound = finding.line or (), finding.method, None
         if shorten is not None:
-            try:
-                result = _improved(result, limits, shorten, optimal, progress)
-            except Interrupted as interrupt:
-                raise Interrupted(_finished(interrupt.result, start)) from None
+            line = cleaned(position, line, method, nodes, limits.memory)
+            bound = lower_bound(position)
+        result = Result(position, WINNABLE, line, nodes, seconds, method=method, lower_bound=bound)
+        try:
+            result = shortened(result, shorten, limits.memory, progress) if shorten else result
+            result = shortest(result, limits, progress) if optimal else result
+        except Interrupted as interrupt:
+            raise Interrupted(_finished(interrupt.result, start)) from None
     return _finished(result, start)
-
-
-def _improved(
-    result: Result, limits: Limits, seconds: float, optimal: bool, progress: Progress
-) -> Result:
-    result = replace(cleaned(result, limits.memory), lower_bound=lower_bound(result.position))
-    if seconds:
-        result = shortened(result, seconds, limits.memory, progress)
-    return shortest(result, limits, progress) if optimal else result
 
 
 def _finished(result: Result, start: float) -> Result:
     """No line leaves here before the referee has played it to a win."""
     if result.verdict == WINNABLE:
-        table = lay_out(result.position)
+        position = result.position
+        table = Table(position.columns, position.hidden, position.stock, position.rules)
         try:
             table.play_line(result.moves)
         except IllegalMoveError as error:

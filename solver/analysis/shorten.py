@@ -5,22 +5,23 @@ from dataclasses import replace
 
 from solver.analysis.bound import lower_bound
 from solver.game.limits import Limits, Progress
+from solver.game.moves import Line
+from solver.game.position import Position
 from solver.game.result import Interrupted, Result
 
 _WANDERING = 2  # times the lower bound
 _LONGEST_PROVABLE = 4000  # the range of the A* queue's priorities
 
 
-def cleaned(result: Result, memory: int) -> Result:
+def cleaned(position: Position, line: Line, method: str, nodes: int, memory: int) -> Line:
     """Without needless moves. Only a wandering depth-first line costs more than finding it did."""
     from solver.engine.shorten.tidy import tidied
 
-    line = result.moves
-    if result.method == "depth-first" and len(line) > _WANDERING * lower_bound(result.position):
+    if method == "depth-first" and len(line) > _WANDERING * lower_bound(position):
         from solver.engine.shorten.shortcuts import straightened
 
-        line = straightened(result.position, line, memory)
-    return replace(result, moves=tidied(result.position, line, result.nodes))
+        line = straightened(position, line, memory)
+    return tidied(position, line, nodes)
 
 
 def shortened(result: Result, seconds: float, memory: int, progress: Progress) -> Result:

@@ -67,11 +67,12 @@ def search(
     return best._replace(nodes=sum(race.spent))
 
 
-def _methods(race: _Race, worker: int, memory: Memory, allowance: Allowance) -> dict[int, Method]:
-    """Every worker makes its own attempts at a win. Those with one cache share the proof too."""
+def _later_methods(
+    race: _Race, worker: int, memory: Memory, allowance: Allowance
+) -> dict[int, Method]:
+    """Those that most deals never need. Workers with one cache share the proof."""
     packed, known = race.packed, race.known or Known(memory)
     methods = {
-        WIN: seek_win(packed, count(worker, race.jobs), memory.share(), allowance),
         HIDDEN_WIN: seek_hidden_win(
             packed, count(worker, race.jobs), known, memory.share(), allowance
         ),
@@ -84,15 +85,18 @@ def _methods(race: _Race, worker: int, memory: Memory, allowance: Allowance) -> 
 def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
     budget, allowance = race.limits.nodes // race.jobs, Allowance()
-    methods = _methods(race, worker, memory, allowance)
+    methods = {WIN: seek_win(race.packed, count(worker, race.jobs), memory.share(), allowance)}
     turns = Turns(len(race.packed.position.stock), allowance)
-    nodes, patience, deadline = 0, math.inf, race.deadline
+    nodes, patience, deadline, is_alone = 0, math.inf, race.deadline, True
     try:
         while nodes <= race.finish:
             if limit := _limit_hit(nodes, budget, deadline, patience):
                 if limit == "memory":
                     race.finish = min(race.finish, nodes)
                 return Conclusion(None, limit, nodes)
+            if is_alone and not turns.is_head_start(nodes):
+                is_alone = False
+                methods |= _later_methods(race, worker, memory, allowance)
             turn, allowance.nodes = turns.next(methods, nodes), min(SLICE, budget - nodes)
             if turn == HIDDEN_WIN:
                 deadline += _seconds_of(warm_up_hidden_wins)  # few deals need that compiled

@@ -15,6 +15,7 @@ from solver.engine.score.guides import tuned
 from solver.engine.shorten.tidy import tidied
 from solver.engine.win.attempt import Attempt
 from solver.engine.win.frontier import copy_keys
+from solver.engine.win.restarts import FIRST_SIZE
 from solver.game.limits import LEAST_MEMORY
 
 
@@ -28,7 +29,7 @@ def _call_every_kernel() -> None:
     memory, packed = Memory(2 * LEAST_MEMORY), Packed(TINY)
     oracle, guide = Oracle(Known(memory), memory), tuned(TINY.game, "search")
     widened(packed.open(memory)[0], memory)
-    attempt = Attempt(packed, guide, 64, memory, complete=False)
+    attempt = Attempt(packed, guide, FIRST_SIZE, memory, complete=False)
     attempt.advance(1)
     attempt.line()
     copy_keys(np.zeros(1, np.int64), np.zeros(1, np.int64))

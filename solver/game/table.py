@@ -88,25 +88,27 @@ class Table:
     def play(self, move: Move) -> None:
         """Make a move, or raise `IllegalMoveError` and leave the table as it was."""
         try:
-            if isinstance(move, Shift):
-                self._shift(move)
-            elif isinstance(move, Remove):
-                self._remove(self._index(move.column))
-            elif isinstance(move, Deal):
-                self._deal()
-            else:
-                raise TypeError
-        except TypeError:
-            raise InputError(
-                f"not a Shift, a Deal or a Remove with whole numbers: {quoted(move)}"
-            ) from None
+            self.play_line((move,))
+        except IllegalMoveError as error:
+            raise IllegalMoveError(error.reason) from None
 
     def play_line(self, moves: Iterable[Move]) -> None:
         for number, move in enumerate(moves, 1):
             try:
-                self.play(move)
+                if isinstance(move, Shift):
+                    self._shift(move)
+                elif isinstance(move, Remove):
+                    self._remove(self._index(move.column))
+                elif isinstance(move, Deal):
+                    self._deal()
+                else:
+                    raise TypeError
             except IllegalMoveError as error:
                 raise IllegalMoveError(error.reason, number) from None
+            except TypeError:
+                raise InputError(
+                    f"not a Shift, a Deal or a Remove with whole numbers: {quoted(move)}"
+                ) from None
 
     def _index(self, column: int) -> int:
         if not 1 <= column <= len(self.columns):
@@ -118,8 +120,10 @@ class Table:
             raise InputError(f"the playable card of column {index + 1} is unknown: name it first")
 
     def _shift(self, move: Shift) -> None:
-        source, target, count = self._index(move.source), self._index(move.target), move.count
-        giver, taker = self.columns[source], self.columns[target]
+        columns, source, target, count = self.columns, move.source - 1, move.target - 1, move.count
+        if not (0 <= source < len(columns) and 0 <= target < len(columns)):
+            source, target = self._index(move.source), self._index(move.target)  # one objects
+        giver, taker = columns[source], columns[target]
         cards = giver[-count:]
         face_up = len(giver) - self.hidden[source]
         if source == target:
@@ -139,9 +143,9 @@ class Table:
             raise IllegalMoveError(f"{child} does not go onto {parent}")
         taker += cards
         del giver[-count:]
-        if giver and (self.hidden[source] == len(giver) or giver[-1][0] == "A"):
+        if giver and (count == face_up or (face_up > RUN_LENGTH and giver[-1][0] == "A")):
             self._settle(source)
-        if cards[-1][0] == "A":
+        if len(taker) >= RUN_LENGTH and cards[-1][0] == "A":
             self._settle(target)
 
     def _against_removal(self, index: int) -> str | None:

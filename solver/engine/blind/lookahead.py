@@ -9,14 +9,22 @@ import numpy as np
 from solver.engine.blind.chance import ODDS_ONE, Forecaster, begin, is_turning, odds_of
 from solver.engine.blind.sums import score_of, sums_after, sums_of
 from solver.engine.blind.terms import Scorer
-from solver.engine.board.columns import EMPTY, MYSTERY, Space, length_of
-from solver.engine.board.moves import LAST_MOVE, copy_row, play, splits_run
-from solver.engine.board.packing import intern_row
+from solver.engine.board.columns import (
+    EMPTY,
+    MYSTERY,
+    Space,
+    forget_columns,
+    length_of,
+    settled,
+    stacked,
+)
+from solver.engine.board.moves import LAST_MOVE, columns_after, copy_row, generate, play, splits_run
+from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.queue import Queues, clear, push
 from solver.engine.runtime.status import PAUSED
-from solver.engine.score.novelty import repetition, shape_after, shape_of, staleness
-from solver.engine.win.frontier import Frontier, add_row, hash_children, is_new, make_move, shortage
+from solver.engine.score.novelty import Shape, repetition, staleness
+from solver.engine.win.frontier import Frontier, add_row, is_new, make_move, shortage
 
 # The best line is kept for each of up to ten columns in which one first turns a card, and for those
 # that turn none and so end in a deal. One of a row's spare columns notes its ending.
@@ -46,15 +54,15 @@ def _cards(space: Space, row: Array) -> int:
 def _expand(space: Space, frontier: Frontier, scorer: Scorer, queues: Queues, node: int) -> None:
     rows, seen, met, moves, state = frontier
     row, terms = rows[node], scorer.terms
-    total = hash_children(space, frontier, row)
-    sums, shape = sums_of(space, scorer, row), shape_of(space, row)
-    for child in range(total):
-        if is_new(seen, state.keys[child]):
-            move, source, target = moves.codes[child], state.sources[child], state.targets[child]
-            after = shape_after(space, row, shape, move, source, target)
-            priority = score_of(terms, sums_after(space, scorer, row, sums, move, source, target))
-            priority += staleness(terms, met, after, row[LAST_MOVE] >> 12)
-            priority += repetition(terms, met, after, source, target)
+    sums = sums_of(space, scorer, row)
+    for child in range(generate(space, row, moves, state.splits)):
+        move = moves.codes[child]
+        source, target = columns_after(space, row, move)
+        after = sums_after(space, scorer, row, sums, move, source, target)
+        if is_new(seen, after.key | 1):
+            shape = Shape(after.classes, after.breaks, after.lasts & 15)
+            priority = score_of(terms, after) + staleness(terms, met, shape, row[LAST_MOVE] >> 12)
+            priority += repetition(terms, met, shape, source, target)
             push(queues, 0, priority + terms.split * splits_run(space, row, move), node, move)
 
 
@@ -104,17 +112,22 @@ def _fill_for_deal(space: Space, frontier: Frontier, forecaster: Forecaster, nod
 
 
 @kernel
-def _wipe(table: Array) -> None:
-    for index in range(len(table)):
-        table[index] = 0
+def _intern_row(space: Space, runs: Array, row: Array) -> None:
+    """From the columns card by card, with a 0 after each."""
+    index, column = 0, EMPTY
+    for run in runs:
+        if run:
+            column = stacked(space, column, run)
+        else:
+            row[index] = settled(space, column)
+            index, column = index + 1, EMPTY
 
 
 @kernel
 def _forget(space: Space, frontier: Frontier, best: Array) -> None:
-    _wipe(space.slots)
-    _wipe(frontier.seen)
-    _wipe(frontier.met)
-    space.game.used = 1
+    forget_columns(space)
+    wipe(frontier.seen)
+    wipe(frontier.met)
     for ending in best:
         ending.row = 0
 
@@ -139,7 +152,7 @@ def look_ahead(
     rows, state, deals_left = frontier.rows, frontier.state, outlook.deals_left
     must_fill, scorer.known[0] = deals_left > 0 and space.game.strict, 1
     _forget(space, frontier, best)
-    intern_row(space, cards, rows[1])
+    _intern_row(space, cards, rows[1])
     begin(forecaster, outlook, cards)
     rows[1, _ENDING] = DEALS
     queues.state.used, state.rows, state.nodes, node, enough = 0, 1, 0, 1, budget

@@ -1,4 +1,4 @@
-"""What a position adds up to: its hand-made score, updated move by move."""
+"""What a position adds up to: its key, novelty classes and hand-made score, move by move."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,9 @@ _TWO_TO_KING = 0x0011111111111100
 class Sums(NamedTuple):
     """Sums over a row's columns. From `lasts` on they hold a four-bit count for each rank."""
 
+    key: int
+    classes: int
+    breaks: int
     score: int
     lasts: int  # rank 0 counts the empty columns
     heads: int
@@ -28,6 +31,9 @@ def _counted(space: Space, scorer: Scorer, sums: Sums, number: int, sign: int) -
     """With the column of this `number` added, or taken away."""
     column, facts = space.columns[number], scorer.facts[number]
     return Sums(
+        sums.key + sign * column.hash,
+        sums.classes + sign * column.classes,
+        sums.breaks + sign * column.breaks,
         sums.score + sign * facts.score,
         sums.lasts + (sign << 4 * column.last),
         sums.heads + (sign << 4 * column.head),
@@ -40,7 +46,7 @@ def _counted(space: Space, scorer: Scorer, sums: Sums, number: int, sign: int) -
 @kernel
 def sums_of(space: Space, scorer: Scorer, row: Array) -> Sums:
     catch_up(space, scorer)
-    sums = Sums(0, 0, 0, 0, 0, 0)
+    sums = Sums(0, 0, 0, 0, 0, 0, 0, 0, 0)
     for index in range(space.game.width):
         sums = _counted(space, scorer, sums, row[index], 1)
     return sums
@@ -50,6 +56,7 @@ def sums_of(space: Space, scorer: Scorer, row: Array) -> Sums:
 def sums_after(
     space: Space, scorer: Scorer, row: Array, sums: Sums, move: int, source: int, target: int
 ) -> Sums:
+    catch_up(space, scorer)
     sums = _counted(space, scorer, sums, row[source_of(move)], -1)
     sums = _counted(space, scorer, sums, source, 1)
     if target_of(move) != OFF_TABLE:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.runtime.bits import mix, random_words
+from solver.engine.runtime.bits import mix, random_words, wipe
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.queue import MAX_DEALS
 
@@ -197,6 +197,13 @@ def take(space: Space, column: int, count: int) -> int:
     if count == length_of(top.run):
         return int(top.uncovered)
     return intern(space, top.beneath, top.run - count * ONE_CARD)
+
+
+@kernel
+def forget_columns(space: Space) -> None:
+    """All but the empty one."""
+    wipe(space.slots)
+    space.game.used = 1
 
 
 @entry

@@ -80,6 +80,14 @@ def moves_owed(space: Space, row: Array) -> int:
 
 
 @kernel
+def breaks_of(space: Space, row: Array) -> int:
+    breaks = 0
+    for index in range(space.game.width):
+        breaks += space.columns[row[index]].breaks
+    return int(breaks)
+
+
+@kernel
 def has_room(space: Space) -> bool:
     """Whether one more expansion is sure to fit in the column table."""
     return bool(space.game.used + MOST_NEW_COLUMNS <= len(space.columns))
@@ -87,10 +95,13 @@ def has_room(space: Space) -> bool:
 
 @kernel
 def _list(moves: Struct, total: int, source: int, count: int, targets: int) -> int:
+    # Mostly there are at most two, and writing those unasked is quicker than a wrong guess.
+    for _ in range(2):
+        moves.codes[total] = count << 8 | lowest_bit(targets | 1 << OFF_TABLE) << 4 | source
+        total, targets = total + (targets != 0), targets & targets - 1
     while targets:
         moves.codes[total] = count << 8 | lowest_bit(targets) << 4 | source
-        total += 1
-        targets &= targets - 1
+        total, targets = total + 1, targets & targets - 1
     return total
 
 
@@ -117,8 +128,11 @@ def generate(space: Space, row: Array, moves: Struct, splits: int) -> int:
     complete = splits == FREELY
     for rank in range(16):
         moves.ending_in[rank] = 0
+    lasts = 0  # a bit for each card that ends a column
     for index in range(space.game.width):
-        moves.ending_in[space.columns[row[index]].last] |= 1 << index
+        column = space.columns[row[index]]
+        moves.ending_in[column.last] |= 1 << index
+        lasts |= 1 << (column.run & 48 | column.last)
     moves.ending_in[MYSTERY] = 0  # it takes no king
     empties: int = moves.ending_in[0]
     ordered = row[DEALS_LEFT] > 0
@@ -131,17 +145,19 @@ def generate(space: Space, row: Array, moves: Struct, splits: int) -> int:
             continue
         column = space.columns[row[source]]
         length, alone = length_of(column.run), column.beneath == EMPTY
-        for count in range(1, length):
+        # A bit for each count of cards that may be split off.
+        counts = (-1 if complete else lasts >> (column.run & 48 | column.last)) & (1 << length) - 2
+        while counts:
+            count, counts = lowest_bit(counts), counts & counts - 1
             targets = moves.ending_in[column.last + count] | 0
             if complete:
                 targets |= empties
-            elif targets:
+            else:
                 least = length - count if splits == TO_LENGTHEN else 0
                 targets = _joined(space, row, suit_of(column.run), least, targets)
             total = _list(moves, total, source, count, targets)
         targets = moves.ending_in[column.head + 1] | 0
-        if not alone or (ordered and complete):
-            targets |= empties
+        targets |= empties * ((not alone) | ordered & complete)
         if length == KING and space.game.removal != AUTOMATIC:
             targets |= (alone or space.game.removal == MANUAL) << OFF_TABLE
         total = _list(moves, total, source, length, targets)
@@ -171,12 +187,17 @@ def columns_after(space: Space, row: Array, move: int) -> tuple[int, int]:
     return source, put(space, row[target_of(move)], moved)
 
 
+@inlined
+def dealt_onto(space: Space, row: Array, index: int) -> int:
+    """The column that stands at `index` after the next deal."""
+    card = space.game.stock[row[DEALS_LEFT], index]
+    return put(space, row[index], card + ONE_CARD) if card != NO_CARD else row[index] + 0
+
+
 @kernel
 def deal(space: Space, row: Array) -> None:
     for index in range(space.game.width):
-        card = space.game.stock[row[DEALS_LEFT], index]
-        if card != NO_CARD:
-            row[index] = put(space, row[index], card + ONE_CARD)
+        row[index] = dealt_onto(space, row, index)
     row[DEALS_LEFT] -= 1
 
 

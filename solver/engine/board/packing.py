@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -12,17 +12,21 @@ from solver.engine.board.columns import (
     EMPTY,
     FACE_DOWN,
     GAME,
+    KING,
     MANUAL,
+    MAX_WIDTH,
     NO_CARD,
     ONE_CARD,
     OWN_COLUMN,
     Space,
+    forget_columns,
     reindex,
     settled,
     stacked,
 )
 from solver.engine.board.moves import DEAL, DEALS_LEFT, OFF_TABLE, ROW_WORDS
-from solver.engine.runtime.kernel import Array, entry
+from solver.engine.runtime.bits import wipe
+from solver.engine.runtime.kernel import Array, Struct, entry, struct
 from solver.engine.runtime.memory import Memory
 from solver.game.cards import RANK, SUITS, face
 from solver.game.errors import InputError, plural
@@ -34,54 +38,64 @@ CARD_CODES = {card: SUITS.index(card[1]) << 4 | rank for card, rank in RANK.item
 _REMOVALS = {"automatic": AUTOMATIC, "manual": MANUAL, "own-column": OWN_COLUMN}
 _FIRST_COLUMNS = 1 << 13
 
+_LISTING = np.dtype(
+    [
+        ("width", "i1"),
+        ("removal", "i1"),
+        ("strict", "i1"),
+        ("decks", "i1"),
+        ("deals_left", "i1"),
+        ("heights", "i1", (MAX_WIDTH,)),
+        ("hidden", "i1", (MAX_WIDTH,)),
+        ("cards", "u1", (128,)),  # column by column, then the stock, then zeros
+    ]
+)
+
 TINY = Position((("2S",), ("AS",)), (0, 0))  # for calling a kernel only to load it
+
+
+def listing_of(position: Position) -> Struct:
+    """A position and its rules as one struct."""
+    rules, columns = position.rules, position.columns
+    options = _REMOVALS[rules.removal], rules.dealing == "strict", GAMES[position.game].decks
+    fields = bytearray((len(columns), *options, deals_left(position)))
+    fields += bytes(map(len, columns)).ljust(MAX_WIDTH, b"\0")
+    fields += bytes(position.hidden).ljust(MAX_WIDTH, b"\0")
+    fields.extend(map(CARD_CODES.__getitem__, cards_of(position)))
+    return np.frombuffer(fields.ljust(_LISTING.itemsize, b"\0"), _LISTING)[0]
 
 
 class Packed:
     """A position as arrays, from which each search makes a space of its own."""
 
     def __init__(self, position: Position) -> None:
-        _check_copies(position)
-        rules, width = position.rules, len(position.columns)
         self.position = position
         self.deals_left = deals_left(position)
-        self._game = np.zeros(1, GAME)
-        removal, decks = _REMOVALS[rules.removal], GAMES[position.game].decks
-        self._game[0] = width, removal, rules.dealing == "strict", decks, 1, 0
-        stock = [CARD_CODES[card] for card in position.stock] + [NO_CARD] * (
-            -len(position.stock) % width
-        )
-        self._game["stock"][0, self.deals_left : 0 : -1, :width] = np.reshape(stock, (-1, width))
-        runs = []  # card by card, with a 0 after each column
-        for column, hidden in zip(position.columns, position.hidden, strict=True):
-            runs += [CARD_CODES[card] + ONE_CARD + FACE_DOWN for card in column[:hidden]]
-            runs += [CARD_CODES[card] + ONE_CARD for card in column[hidden:]]
-            runs.append(0)
-        self._runs = np.array(runs, np.uint16)
+        self.listing = listing_of(position)
 
     def open(self, memory: Memory) -> tuple[Space, Array]:
         """A fresh space, and the position's row in it."""
-        space = Space(
-            memory.empty("columns", _FIRST_COLUMNS, COLUMN),
-            memory.zeros("slots", 2 * _FIRST_COLUMNS, np.dtype("u4")),
-            self._game.copy()[0],
-        )
-        space.columns[:1].view(np.uint8).fill(0)
-        row = np.zeros(ROW_WORDS, np.uint32)
-        row[DEALS_LEFT] = self.deals_left
-        intern_row(space, self._runs, row)
+        space, row = new_space(memory), np.empty(ROW_WORDS, np.uint32)
+        unpack(self.listing, space, row)
         return space, row
 
+    def check_copies(self) -> None:
+        """The relaxed game has a slot for each copy in the pack, and would lose any other card."""
+        suits = self.position.rules.suits
+        runs = GAMES[self.position.game].runs(suits)
+        for card, copies in Counter(cards_of(self.position)).items():
+            if copies > runs.count(card[1]):
+                raise InputError(
+                    f"found {copies} of {face(card)}, but a pack in "
+                    f"{plural(suits, 'suit')} has {runs.count(card[1])}"
+                )
 
-def _check_copies(position: Position) -> None:
-    """The relaxed game has a slot for each copy in the pack, and would lose any further card."""
-    runs = GAMES[position.game].runs(position.rules.suits)
-    for card, copies in Counter(cards_of(position)).items():
-        if copies > runs.count(card[1]):
-            raise InputError(
-                f"found {copies} of {face(card)}, but a pack in "
-                f"{plural(position.rules.suits, 'suit')} has {runs.count(card[1])}"
-            )
+
+def new_space(memory: Memory) -> Space:
+    """One to `unpack` into."""
+    columns = memory.empty("columns", _FIRST_COLUMNS, COLUMN)
+    columns[:1].view(np.uint8).fill(0)
+    return Space(columns, memory.empty("slots", 2 * _FIRST_COLUMNS, np.dtype("u4")), struct(GAME))
 
 
 def widened(space: Space, memory: Memory) -> Space:
@@ -96,33 +110,48 @@ def widened(space: Space, memory: Memory) -> Space:
 
 
 @entry
-def intern_row(space: Space, runs: Array, row: Array) -> None:
-    index, column = 0, EMPTY
-    for run in runs:
-        if run:
-            column = stacked(space, column, run)
-        else:
-            row[index] = settled(space, column)
-            index, column = index + 1, EMPTY
-
-
-@cache
-def decode(code: int) -> Move:
-    source, target = code & 15, code >> 4 & 15
-    if code == DEAL:
-        return Deal()
-    return Remove(source + 1) if target == OFF_TABLE else Shift(source + 1, target + 1, code >> 8)
-
-
-def encode(move: Move) -> int:
-    if isinstance(move, Shift):
-        return move.count << 8 | move.target - 1 << 4 | move.source - 1
-    return DEAL if isinstance(move, Deal) else 13 << 8 | OFF_TABLE << 4 | move.column - 1
-
-
-def decode_line(codes: Array) -> tuple[Move, ...]:
-    return tuple(map(decode, codes.tolist()))
+def unpack(listing: Struct, space: Space, row: Array) -> None:
+    """Make a space that of a position, whatever it held before, and write the position's row."""
+    game, card = space.game, 0
+    game.width, game.removal = listing.width, listing.removal
+    game.strict, game.decks = listing.strict, listing.decks
+    forget_columns(space)
+    wipe(row)
+    for index in range(game.width):
+        column = EMPTY
+        for height in range(listing.heights[index]):
+            face_down = FACE_DOWN * (height < listing.hidden[index])
+            column = stacked(space, column, listing.cards[card] + ONE_CARD + face_down)
+            card += 1
+        row[index] = settled(space, column)
+    row[DEALS_LEFT] = listing.deals_left
+    for left in range(listing.deals_left, 0, -1):
+        for index in range(game.width):
+            game.stock[left, index], card = listing.cards[card] or NO_CARD, card + 1
 
 
 def encode_line(moves: Iterable[Move]) -> Array:
-    return np.fromiter(map(encode, moves), np.uint16)
+    codes = [
+        move.count << 8 | move.target - 1 << 4 | move.source - 1
+        if isinstance(move, Shift)
+        else KING << 8 | OFF_TABLE << 4 | move.column - 1
+        if isinstance(move, Remove)
+        else DEAL
+        for move in moves
+    ]
+    return np.array(codes, np.uint16)
+
+
+def _moves_by_code() -> Array:
+    columns, table = range(1, MAX_WIDTH + 1), np.empty(1 << 12, object)
+    shifts = (Shift(*numbers) for numbers in product(columns, columns, range(1, KING + 1)))
+    moves: list[Move] = [Deal(), *map(Remove, columns), *shifts]
+    table[encode_line(moves)] = np.fromiter(moves, object)
+    return table
+
+
+_MOVES = _moves_by_code()
+
+
+def decode_line(codes: Array) -> tuple[Move, ...]:
+    return tuple(_MOVES.take(codes).tolist())

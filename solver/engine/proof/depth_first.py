@@ -5,16 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.board.columns import EMPTY, KING, NO_CARD, Space, length_of
-from solver.engine.board.keys import key_change, key_of
+from solver.engine.board.keys import key_of
 from solver.engine.board.moves import (
     DEAL,
     DEALS_LEFT,
     FREELY,
     MOST_MOVES,
     OFF_TABLE,
-    columns_after,
     copy_row,
-    deal,
     generate,
     has_room,
     is_won,
@@ -29,7 +27,7 @@ from solver.engine.runtime.bits import prefetch
 from solver.engine.runtime.fingerprints import home_of, insert, is_free, slot_of
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
-from solver.engine.score.network import Judge, score_after, survey
+from solver.engine.score.judge import Judge, find_effect, score_after, take_in_hand, tend_effects
 
 STATE = np.dtype(
     [
@@ -43,10 +41,7 @@ STATE = np.dtype(
         ("depth", "i8"),
         ("open", "i8"),  # the children of the position in hand that may be unvisited
         ("children", "i8", (MOST_MOVES,)),  # those that are unvisited
-        ("keys", "i8", (MOST_MOVES,)),  # of the children in hand, with their two new columns
-        ("checks", "i8", (MOST_MOVES,)),
-        ("sources", "u4", (MOST_MOVES,)),
-        ("targets", "u4", (MOST_MOVES,)),
+        ("effects", "u2", (MOST_MOVES,)),  # of the moves in hand
     ],
     align=True,
 )
@@ -54,7 +49,7 @@ STATE = np.dtype(
 # then. A child that was visited stays so, and need not be made again when the search comes back.
 STEP = np.dtype([("source", "u4"), ("target", "u4"), ("move", "u2"), ("others", "u2")])
 _LAST_BIT, _ALL = 15, 0xFFFF  # the last bit stands for all further children and for the deal
-HERE, SCRATCH = 6, 7  # rows 1 to 5 hold the position from which each deal on the path was made
+HERE = 6  # rows 1 to 5 hold the position from which each deal on the path was made
 
 
 class Walk(NamedTuple):
@@ -73,49 +68,45 @@ def _bit_of(child: int) -> int:
     return 1 << min(child, _LAST_BIT)
 
 
+@kernel
+def _is_unvisited(visited: Array, key: int, check: int) -> bool:
+    return is_free(visited, slot_of(visited, key, check | 1))
+
+
 @inlined
-def _list_unvisited(space: Space, walk: Walk) -> int:
+def _list_unvisited(space: Space, walk: Walk, sums: Struct) -> int:
     """Put the unvisited children in `state.children`, and return their number."""
-    visited, _, rows, moves, state, _ = walk
-    row, listed, kept = rows[HERE], 0, 0
-    key, check = key_of(space, row)
+    visited, _, rows, moves, state, judge = walk
+    row, effects, listed, kept = rows[HERE], judge.notes.effects, 0, 0
+    tend_effects(judge.notes)
     for child in range(generate(space, row, moves, FREELY)):
         if state.open & _bit_of(child):
-            source, target = columns_after(space, row, moves.codes[child])
-            key_step, check_step = key_change(space, row, moves.codes[child], source, target)
-            state.keys[child], state.checks[child] = key + key_step, check + check_step | 1
-            state.sources[child], state.targets[child] = source, target
+            state.effects[child] = number = find_effect(space, judge, row, moves.codes[child])
             state.children[listed], listed = child, listed + 1
-            prefetch(visited, home_of(visited, state.keys[child]))
+            prefetch(visited, home_of(visited, sums.key + effects[number].key))
     for child in state.children[:listed]:
-        if is_free(visited, slot_of(visited, state.keys[child], state.checks[child])):
+        effect = effects[state.effects[child]]
+        if _is_unvisited(visited, sums.key + effect.key, sums.check + effect.check):
             state.children[kept], kept = child, kept + 1
     return kept
-
-
-@kernel
-def _is_deal_unvisited(space: Space, walk: Walk) -> bool:
-    copy_row(walk.rows[HERE], walk.rows[SCRATCH])
-    deal(space, walk.rows[SCRATCH])
-    key, check = key_of(space, walk.rows[SCRATCH])
-    return is_free(walk.visited, slot_of(walk.visited, key, check | 1))
 
 
 @inlined
 def _choose(space: Space, walk: Walk) -> tuple[int, int]:
     """The best-scoring move to an unvisited position, or 0, and the bits of the other such moves.
     The deal comes last."""
-    _, _, rows, moves, state, judge = walk
-    row, total = rows[HERE], _list_unvisited(space, walk)
-    deals = may_deal(space, row, moves) and _is_deal_unvisited(space, walk)
+    visited, _, rows, moves, state, judge = walk
+    row, sums = rows[HERE], take_in_hand(space, judge, rows[HERE], 0)
+    total, deals = _list_unvisited(space, walk, sums), False
+    if may_deal(space, row, moves):
+        dealt = take_in_hand(space, judge, row, 1)
+        deals = _is_unvisited(visited, dealt.key, dealt.check)
     if total == 0:
         return DEAL * deals, 0
     best, best_score, others = state.children[0], 1 << 30, deals << _LAST_BIT
     if total > 1:
-        survey(space, judge, row)
         for child in state.children[:total]:
-            move = moves.codes[child]
-            score = score_after(space, judge, row, move, state.sources[child], state.targets[child])
+            score = score_after(judge.notes, sums, judge.notes.effects[state.effects[child]])
             if score < best_score:
                 best, best_score = child, score
         for child in state.children[:total]:

@@ -10,7 +10,6 @@ from solver.engine.proof.known import Known
 from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.kernel import struct
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.queue import MAX_DEALS
 from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
 from solver.engine.score.guides import Guide
 from solver.game.moves import Move
@@ -27,6 +26,7 @@ class Exhaustion:
         oracle: Oracle | None,
         counts: bool = False,
     ) -> None:
+        packed.check_copies()
         self._memory = memory
         self.space, start = packed.open(memory)
         self._judge = guide.judge(self.space.game, packed.deals_left, memory)
@@ -35,7 +35,7 @@ class Exhaustion:
         self._oracle = oracle or Oracle(Known(memory), memory)
         self._visited = Fingerprints(memory)
         self._path = memory.stretched("path", 1024, depth_first.STEP)
-        self._rows = np.tile(start, (MAX_DEALS + 3, 1))
+        self._rows = np.tile(start, (depth_first.HERE + 1, 1))
         self._moves = struct(MOVES)
         self._status = PAUSED
 

@@ -92,5 +92,5 @@ def warm_up_hidden_wins() -> None:
     memory = Memory(2 * LEAST_MEMORY)
     oracle = Oracle(Known(memory), memory)
     ScreenedAttempt(
-        Packed(TINY), tuned(TINY.game, "search"), 64, memory, oracle, complete=False
+        Packed(TINY), tuned(TINY.game, "search"), _SIZE, memory, oracle, complete=False
     ).advance(1)

@@ -1,7 +1,7 @@
 """A best-first attempt that asks the dead-end test after each break undone without stock."""
 
 from solver.engine.board.columns import Space
-from solver.engine.board.moves import DEALS_LEFT, PARENT, is_won
+from solver.engine.board.moves import DEALS_LEFT, PARENT, breaks_of, is_won
 from solver.engine.board.packing import Packed
 from solver.engine.proof.dead_ends import HOPEFUL, OPEN, DeadEnds, Oracle, ask
 from solver.engine.runtime.kernel import entry
@@ -9,8 +9,7 @@ from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import Queues
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
 from solver.engine.score.guides import Guide
-from solver.engine.score.network import Judge
-from solver.engine.score.novelty import shape_of
+from solver.engine.score.judge import Judge
 from solver.engine.win.attempt import Attempt
 from solver.engine.win.frontier import Frontier, expand, make_move, next_queue, shortage
 
@@ -29,12 +28,13 @@ def _seek(
                 return EXHAUSTED if queue < 0 else status
             make_move(space, frontier, queues, queue)
         row, answer = rows[state.rows], HOPEFUL
+        parent = rows[row[PARENT]]
         if is_won(space, row):
             return WON
         if (
             state.rows > 1
             and row[DEALS_LEFT] == 0
-            and shape_of(space, row).level != shape_of(space, rows[row[PARENT]]).level
+            and (parent[DEALS_LEFT] or breaks_of(space, row) != breaks_of(space, parent))
         ):
             before = asked.steps
             answer = ask(space, row, dead_ends, until - state.nodes)

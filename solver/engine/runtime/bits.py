@@ -62,5 +62,12 @@ def mix(value: int) -> int:
     return fold(fold(value, 0x2D358DCCAA6C78A5), 0x4B33A62ED433D4A3)
 
 
+@kernel
+def wipe(table: Array) -> None:
+    """As `table[:] = 0`, which takes ten times as long to compile."""
+    for index in range(len(table)):
+        table[index] = 0
+
+
 def random_words(seed: int, count: int) -> Array:
     return np.frombuffer(random.Random(seed).randbytes(8 * count), "<i8")

@@ -1,6 +1,7 @@
 """The decorators that hold every Numba option."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from solver.engine.runtime.internals import patch, require
 from solver.engine.runtime.kernel_cache import keep_on_disk
+from solver.engine.runtime.lean_code import optimize, simplified
 
 # Numba gives the items of a structured array attributes, which numpy's types do not describe.
 Struct: TypeAlias = Any
@@ -36,7 +38,7 @@ def inlined(function: _Function) -> _Function:
 
 def entry(function: _Function) -> _Function:
     """A kernel that Python calls. It releases the GIL and is cached on disk."""
-    dispatcher = numba.njit(nogil=True, pipeline_class=_Wrapping, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, pipeline_class=_Lean, **_OPTIONS)(function)
     _widen_arguments(dispatcher)
     keep_on_disk(dispatcher)
     return cast(_Function, dispatcher)
@@ -68,31 +70,23 @@ def _widen_arguments(dispatcher: Any) -> None:
     dispatcher.get_call_template = resolve_widened
 
 
-class _Wrapping(Compiler):  # type: ignore[misc]
-    """Makes signed arithmetic wrap round, as hashing needs. Numba promises LLVM that it never
-    overflows (`nsw`), and LLVM does act on that promise."""
+class _Lean(Compiler):  # type: ignore[misc]
+    """Numba's compiler with the changes in `lean_code`."""
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         library = self.state.targetctx.codegen().create_library(function.__qualname__)
         library.enable_object_caching()
         add_module = library.add_ir_module
-
-        def add_wrapping_module(module: Any) -> None:
-            for block in (block for code in module.functions for block in code.blocks):
-                for instruction in block.instructions:
-                    if "nsw" in getattr(instruction, "flags", ()):
-                        instruction.flags.remove("nsw")
-            add_module(module)
-
-        patch(library, "add_ir_module", add_wrapping_module)
+        patch(library, "add_ir_module", lambda module: add_module(simplified(module)))
         patch(self.state, "library", library)
         return self.finish(function, library)
 
     def finish(self, function: Callable[..., Any], library: Any) -> Any:
+        patch(library, "_optimize_final_module", partial(optimize, library))
         return super().compile_extra(function)
 
 
-class _LinkOnly(_Wrapping):
+class _LinkOnly(_Lean):
     """Compiles a helper as far as LLVM code. Its callers optimise that and make the machine code,
     so doing either here as well would only add a third to the first run."""
 

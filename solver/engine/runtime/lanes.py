@@ -73,10 +73,12 @@ def minus(builder: Any, first: Lanes, second: Lanes) -> Lanes:
 
 @_operation(_LANES)
 def faded(builder: Any, lanes: Lanes, gates: Lanes) -> Lanes:
-    """Each lane times its gate, which is in 256ths, rounded."""
-    product = builder.mul(builder.sext(lanes, _WIDE), builder.sext(gates, _WIDE))
-    rounded = builder.ashr(builder.add(product, _WIDE([128] * LANES)), _WIDE([8] * LANES))
-    return builder.trunc(rounded, _NARROW)
+    """Each lane times its gate, which is from 0 to 256 256ths, rounded. Byte by byte, so that no
+    product needs more than 16 bits."""
+    eight = _NARROW([8] * LANES)
+    high = builder.mul(builder.ashr(lanes, eight), gates)
+    low = builder.mul(builder.and_(lanes, _NARROW([255] * LANES)), gates)
+    return builder.add(high, builder.lshr(builder.add(low, _NARROW([128] * LANES)), eight))
 
 
 @_operation(types.int32)

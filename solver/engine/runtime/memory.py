@@ -2,27 +2,60 @@
 
 import ctypes
 import threading
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from solver.engine.runtime.kernel import Array
 
 _MOST_SPARE_BYTES = 96 << 20
+_CACHE_LINE = 64
+
+_Tables = TypeVar("_Tables")
 
 
 class OutOfRoomError(Exception):
     """A table cannot grow within the memory limit."""
 
 
+def aligned(size: int) -> Array:
+    """Bytes that begin a cache line, since a vector that straddles two loads at half the speed."""
+    buffer = np.empty(size + _CACHE_LINE, np.uint8)
+    return buffer[-buffer.ctypes.data % _CACHE_LINE :][:size]
+
+
+def _allocate(size: int) -> Array:
+    try:
+        return aligned(size)
+    except MemoryError:
+        raise OutOfRoomError from None
+
+
 class _Spares(threading.local):
-    """Buffers outlive their search: mapping fresh pages costs more than an easy deal."""
+    """Tables outlive their search: making fresh ones costs more than an easy deal."""
 
     def __init__(self) -> None:
-        self.buffers: dict[str, Array] = {}
+        self._kept: dict[tuple[str, int], object] = {}  # by name and size
+        self._bytes = 0
+
+    def take(self, name: str, size: int) -> Any:
+        spare = self._kept.pop((name, size), None)
+        self._bytes -= 0 if spare is None else size
+        return spare
+
+    def keep(self, name: str, size: int, spare: object) -> None:
+        self._bytes += 0 if (name, size) in self._kept else size
+        self._kept[name, size] = spare
+
+    def trim(self, most: int) -> None:
+        """The largest go first."""
+        while self._bytes > most:
+            self.take(*max(self._kept, key=lambda key: key[1]))
 
 
 _spares = _Spares()
+_sizes: dict[str, int] = {}  # of reused tables, by name
 
 
 class _Block:
@@ -65,7 +98,7 @@ class Memory:
 
     def __init__(self, limit: int, account: list[int] | None = None) -> None:
         self.limit = limit
-        self._buffers: dict[str, Array] = {}
+        self._held: dict[str, tuple[int, Any]] = {}  # by name, with their bytes
         self._blocks: dict[str, _Block] = {}
         self._account = account or [0]  # bytes in use, over all sets
 
@@ -74,15 +107,16 @@ class Memory:
 
     def empty(self, name: str, count: int, dtype: np.dtype[Any]) -> Array:
         size = count * dtype.itemsize
-        buffer = self._buffers.get(name)
-        if buffer is None or len(buffer) != size:
-            self._claim(size)  # the old array may be in use until the new one is filled
-            self.drop(name)
-            buffer = _spares.buffers.pop(f"{name} {size}", None)
-            if buffer is None:
-                buffer = self._allocate(size)
-            self._buffers[name] = buffer
-        return buffer.view(dtype)
+        return self._hold(name, size, lambda: _allocate(size)).view(dtype)
+
+    def reused(self, name: str, make: Callable[["Memory"], _Tables]) -> _Tables:
+        """Tables that `make` takes from a memory of their own, or those that it made for an earlier
+        search, as that left them. One name must always stand for the same tables."""
+        if name not in _sizes:
+            own = Memory(self.limit)
+            tables, _sizes[name] = make(own), own._account[0]
+            _spares.keep(name, _sizes[name], tables)
+        return self._hold(name, _sizes[name], lambda: make(Memory(self.limit)))
 
     def zeros(self, name: str, count: int, dtype: np.dtype[Any]) -> Array:
         array = self.empty(name, count, dtype)
@@ -113,27 +147,26 @@ class Memory:
         """Give up every array of this set."""
         while self._blocks:
             self._account[0] -= self._blocks.popitem()[1].size
-        for name in list(self._buffers):
-            self.drop(name)
-        spares = _spares.buffers
-        while sum(map(len, spares.values())) > min(self.limit // 8, _MOST_SPARE_BYTES):
-            del spares[max(spares, key=lambda key: len(spares[key]))]
+        while self._held:
+            self._drop(next(iter(self._held)))
+        _spares.trim(min(self.limit // 8, _MOST_SPARE_BYTES))
 
-    def drop(self, name: str) -> None:
-        buffer = self._buffers.pop(name, None)
-        if buffer is not None:
-            self._account[0] -= len(buffer)
-            if len(buffer) <= min(self.limit // 32, _MOST_SPARE_BYTES):
-                _spares.buffers[f"{name} {len(buffer)}"] = buffer
+    def _hold(self, name: str, size: int, make: Callable[[], _Tables]) -> _Tables:
+        if name not in self._held or self._held[name][0] != size:
+            self._claim(size)  # the old array may be in use until the new one is filled
+            self._drop(name)
+            spare = _spares.take(name, size)
+            self._held[name] = size, make() if spare is None else spare
+        return cast(_Tables, self._held[name][1])
+
+    def _drop(self, name: str) -> None:
+        if name in self._held:
+            size, held = self._held.pop(name)
+            self._account[0] -= size
+            if size <= min(self.limit // 32, _MOST_SPARE_BYTES):
+                _spares.keep(name, size, held)
 
     def _claim(self, size: int) -> None:
         if self._account[0] + size > self.limit:
             raise OutOfRoomError
         self._account[0] += size
-
-    @staticmethod
-    def _allocate(size: int) -> Array:
-        try:
-            return np.empty(size, np.uint8)
-        except MemoryError:
-            raise OutOfRoomError from None

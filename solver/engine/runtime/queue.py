@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, kernel, struct
 from solver.engine.runtime.memory import Memory
 
@@ -37,10 +38,19 @@ def new_queues(capacity: int, deals_left: int, memory: Memory) -> Queues:
 
 
 @kernel
+def restart(queues: Queues, deals_left: int) -> None:
+    """Forget all entries, and make ready the queues that a position with so many deals needs."""
+    for bucket in range((deals_left + 1) * _BUCKETS):
+        queues.buckets[bucket] = 0
+    wipe(queues.state.waiting)
+    queues.state.used = 0
+
+
+@kernel
 def push(queues: Queues, queue: int, priority: int, parent: int, move: int) -> None:
     state = queues.state
     bucket = queue * _BUCKETS + min(
-        max((priority - _LOWEST_PRIORITY) // PRIORITY_STEP, 0), _BUCKETS - 1
+        max(priority - _LOWEST_PRIORITY, 0) // PRIORITY_STEP, _BUCKETS - 1
     )
     state.used += 1
     entry = queues.entries[state.used]

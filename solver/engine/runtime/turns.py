@@ -18,6 +18,10 @@ class Turns:
         self._owed = [0.0, 0.0, 1.0]  # nodes
         self._shares: dict[int, int] = {}
 
+    def is_head_start(self, nodes: int) -> bool:
+        """Whether plain attempts still have every turn."""
+        return nodes < _HEAD_START and self._allowance.for_proof == 0
+
     def next(self, methods: Collection[int], nodes: int) -> int:
         """Of those still running, the one that is owed most."""
         shares = (0, 0, 1) if self._allowance.for_proof > 0 else self._shares_at(nodes)
@@ -32,8 +36,6 @@ class Turns:
 
     def _shares_at(self, nodes: int) -> tuple[int, int, int]:
         has_stock, allowance = self._has_stock, self._allowance
-        if nodes < _HEAD_START:
-            return 1, 0, 0
         if nodes < self._resistant:  # the relaxed game settles most losses, which are cramped
             return (9, 0, 1) if has_stock or allowance.has_room or allowance.has_hope else (1, 0, 2)
         if not allowance.has_hope:

@@ -41,7 +41,7 @@ ON_TABLE, ON_PARENT, ON_HIDDEN_PARENT, ON_BREAK = range(4)
 GATES = 8
 
 # A move is told by the kind of the move before, its own kind, and when its columns last changed.
-_DEALING, _REMOVING, _KINDS = 12, 13, 14
+DEALING, _REMOVING, _KINDS = 12, 13, 14
 _AGES = 6
 HABITS = (_KINDS, _KINDS, _AGES, _AGES)
 _ALL_OLD = 0x5555555555555555
@@ -55,10 +55,10 @@ def _footing(below: Struct, head: int) -> int:
 
 
 @kernel
-def run_features(space: Space, column: int) -> tuple[int, int, int, int, int]:
+def run_features(columns: Array, column: int) -> tuple[int, int, int, int, int]:
     """The gate and the four features of a column's last run."""
-    top = space.columns[column]
-    below, head = space.columns[top.beneath], top.head + 0
+    top = columns[column]
+    below, head = columns[top.beneath], top.head + 0
     footing = _footing(below, head)
     buried = 2 * (below.ranks >> head + 1 & 1) + (below.ranks >> head - 1 & 1)
     return (
@@ -108,10 +108,10 @@ def stage_feature(game: Struct, deals_left: int) -> int:
 
 
 @kernel
-def _kind_of(space: Space, row: Array, move: int) -> int:
+def kind_of(space: Space, row: Array, move: int) -> int:
     """What a move parts its cards from, and what it puts them on."""
     if move == DEAL or target_of(move) == OFF_TABLE:
-        return _DEALING if move == DEAL else _REMOVING
+        return DEALING if move == DEAL else _REMOVING
     source, target = space.columns[row[source_of(move)]], space.columns[row[target_of(move)]]
     below = space.columns[source.beneath]
     parted = 1 if is_parent(below, source.head) else 2 if below.cards else 3
@@ -126,21 +126,21 @@ def history_of(space: Space, rows: Array, node: int) -> tuple[int, int]:
     Ages 0 and 1 are that move's source and target, 2 and 3 those of the move before, 4 either
     of the one before that, and 5 all others.
     """
-    kind, ages = _DEALING, _ALL_OLD
+    kind, ages = DEALING, _ALL_OLD
     for back in range(3):
         if node == 1:
             break
         move, node = rows[node, LAST_MOVE] & 0xFFF, rows[node, PARENT]
-        kind = _kind_of(space, rows[node], move) if back == 0 else kind
+        kind = kind_of(space, rows[node], move) if back == 0 else kind
         for index, age in ((source_of(move), 2 * back), (target_of(move), min(2 * back + 1, 4))):
             ages -= max(0, (ages >> 4 * index & 15) - age) << 4 * index
     return kind, ages
 
 
 @kernel
-def habit_of(space: Space, row: Array, history: tuple[int, int], move: int) -> int:
+def habit_of(history: tuple[int, int], move: int, kind: int) -> int:
     """A move's place in the table of habits, given the history of its row."""
     before, ages = history
-    kinds = before * _KINDS + _kind_of(space, row, move)
+    kinds = before * _KINDS + kind
     source, target = ages >> 4 * source_of(move) & 15, ages >> 4 * target_of(move) & 15
     return (kinds * _AGES + source) * _AGES + target

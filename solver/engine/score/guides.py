@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.runtime.kernel import Array, Struct
-from solver.engine.runtime.memory import Memory
-from solver.engine.score.network import NETWORK, NOTES, Judge, begin
+from solver.engine.runtime.memory import Memory, aligned
+from solver.engine.score.judge import Judge, begin, new_judge
+from solver.engine.score.network import NETWORK
 from solver.engine.score.weights import Weights
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 
@@ -27,9 +28,12 @@ class Guide(NamedTuple):
     weights: Weights
 
     def judge(self, game: Struct, deals_left: int, memory: Memory) -> Judge:
-        notes = memory.empty("notes", 1, NOTES)[0]
-        notes["output"], notes["weights"] = self.output, self.weights
-        judge = Judge(self.network, notes)
+        return self.in_place_of(new_judge(self.network, memory), game, deals_left)
+
+    def in_place_of(self, old: Judge, game: Struct, deals_left: int) -> Judge:
+        """A judge that takes over the tables of another."""
+        old.notes["output"], old.notes["weights"] = self.output, self.weights
+        judge = Judge(self.network, old.shares, old.notes)
         begin(game, judge, deals_left)
         return judge
 
@@ -42,7 +46,9 @@ def family_of(game: str) -> str:
 @cache
 def trained(family: str) -> Struct:
     """The network that `bench.train` writes."""
-    return np.fromfile(FOLDER / f"{family}.network", NETWORK)[0]
+    network = aligned(NETWORK.itemsize)
+    network[:] = np.fromfile(FOLDER / f"{family}.network", np.uint8)
+    return network.view(NETWORK)[0]
 
 
 @cache

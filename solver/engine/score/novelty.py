@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.board.columns import EMPTY, Space
-from solver.engine.board.moves import DEALS_LEFT, OFF_TABLE, source_of, target_of
 from solver.engine.runtime.kernel import Array, Struct, inlined, kernel
 
 _MOST_MET = (1 << 14) - 1
@@ -18,41 +16,20 @@ _SCATTER = 0x9E3779B1
 
 
 class Shape(NamedTuple):
-    """Sums over a row's columns."""
+    """The counts among a position's sums."""
 
     classes: int
     level: int  # the breaks, and 128 for each deal left
     empties: int
-    owed: int
-
-
-@kernel
-def _counted(space: Space, shape: Shape, number: int, sign: int) -> Shape:
-    column = space.columns[number]
-    return Shape(
-        shape.classes + sign * column.classes,
-        shape.level + sign * column.breaks,
-        shape.empties + sign * (number == EMPTY),
-        shape.owed + sign * column.owed,
-    )
-
-
-@kernel
-def shape_of(space: Space, row: Array) -> Shape:
-    shape = Shape(row[DEALS_LEFT] * 0x9E377900C2B2AE, 128 * row[DEALS_LEFT], 0, 0)
-    for index in range(space.game.width):
-        shape = _counted(space, shape, row[index], 1)
-    return shape
 
 
 @inlined
-def shape_after(
-    space: Space, row: Array, shape: Shape, move: int, source: int, target: int
-) -> Shape:
-    shape = _counted(space, _counted(space, shape, row[source_of(move)], -1), source, 1)
-    if target_of(move) != OFF_TABLE:
-        shape = _counted(space, _counted(space, shape, row[target_of(move)], -1), target, 1)
-    return shape
+def shape_after(sums: Struct, effect: Struct) -> Shape:
+    return Shape(
+        sums.classes + effect.classes,
+        sums.level + effect.level,
+        sums.empties + effect.empties,
+    )
 
 
 @kernel

@@ -13,7 +13,7 @@ from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import Queues, clear
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
 from solver.engine.score.guides import Guide
-from solver.engine.score.network import Judge
+from solver.engine.score.judge import Judge
 from solver.engine.win.attempt import Attempt
 from solver.engine.win.frontier import Frontier, add_row, expand, make_move, next_queue, shortage
 from solver.game.moves import Move

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from solver.engine.board.columns import AUTOMATIC, OWN_COLUMN
 from solver.engine.board.moves import DEAL, OFF_TABLE, count_of, source_of, target_of
-from solver.engine.board.packing import CARD_CODES, decode_line, encode_line
-from solver.engine.runtime.kernel import Array, Struct, entry, kernel
+from solver.engine.board.packing import decode_line, encode_line, listing_of
+from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.game.moves import Move
 from solver.game.position import Position
 
@@ -31,28 +32,19 @@ _BOARD = np.dtype(
         ("dealt", "i8"),  # the number of the stock's next card
     ]
 )
-_DECK = np.dtype(
-    [
-        ("code", "u1", (_PLACES,)),
-        ("width", "i8"),
-        ("automatic", "i8"),
-        ("own_column", "i8"),
-        ("strict", "i8"),
-        ("budget", "i8"),  # steps that may yet be tried
-    ]
-)
+_WORK = np.dtype([("boards", _BOARD, (3,)), ("budget", "i8")])  # the steps that may yet be tried
 _STEP = np.dtype([("card", "u1"), ("parent", "u1")])
 _START, _PREFIX, _TRIAL = range(3)
 _STEPS_PER_NODE = 64  # they take about as long as one expansion
 
 
 @kernel
-def _run_under(deck: Struct, board: Struct, column: int, head: int) -> tuple[int, int]:
+def _run_under(listing: Struct, board: Struct, column: int, head: int) -> tuple[int, int]:
     """The run that ends a column, up to the card `head` at most: its high card and its length."""
     card, length = board.last[column] + 0, 1
     while card != head:
         parent = board.parent[card]
-        if deck.code[parent] != deck.code[card] + 1 or board.face_down[parent]:
+        if listing.cards[parent] != listing.cards[card] + 1 or board.face_down[parent]:
             break
         card, length = parent, length + 1
     return card, length
@@ -75,68 +67,67 @@ def _discard(board: Struct, king: int) -> None:
 
 
 @kernel
-def _settle(deck: Struct, board: Struct, column: int) -> None:
-    while deck.automatic and deck.code[board.last[column]] & 15 == 1:
-        king, length = _run_under(deck, board, column, _NOWHERE)
+def _settle(listing: Struct, board: Struct, column: int) -> None:
+    while listing.removal == AUTOMATIC and listing.cards[board.last[column]] & 15 == 1:
+        king, length = _run_under(listing, board, column, _NOWHERE)
         if length < 13:
             return
         _discard(board, king)
 
 
 @kernel
-def _deal(deck: Struct, board: Struct) -> int:
-    for column in range(deck.width):
-        if deck.strict and board.last[column] >= _FLOOR:
+def _deal(listing: Struct, board: Struct) -> int:
+    for column in range(listing.width):
+        if listing.strict and board.last[column] >= _FLOOR:
             return _ILLEGAL
         card = board.dealt + column
-        if deck.code[card]:  # the last deal may be short
+        if listing.cards[card]:  # the last deal may be short
             board.parent[card], board.column[card] = board.last[column], column
             board.last[column] = card
-            _settle(deck, board, column)
-    board.dealt += deck.width
+            _settle(listing, board, column)
+    board.dealt += listing.width
     return DEAL
 
 
 @kernel
-def _target(deck: Struct, board: Struct, card: int, parent: int) -> int:
+def _target(listing: Struct, board: Struct, card: int, parent: int) -> int:
     """The column in which a card can go onto this parent, or -1. Any empty one serves as floor."""
     column = board.column[parent] + 0
     if parent < _FLOOR:
-        fits = deck.code[parent] & 15 == (deck.code[card] & 15) + 1
+        fits = listing.cards[parent] & 15 == (listing.cards[card] & 15) + 1
         return column if fits and column != _NOWHERE and board.last[column] == parent else -1
-    for other in range(deck.width):
+    for other in range(listing.width):
         if board.last[column] < _FLOOR:
             column = other
     return column if board.last[column] >= _FLOOR else -1
 
 
 @kernel
-def _take_step(deck: Struct, board: Struct, card: int, parent: int) -> int:
+def _take_step(listing: Struct, board: Struct, card: int, parent: int) -> int:
     """Make a step unless it would change nothing that matters, and return it as a move."""
-    deck.budget -= 1
     if card != _STOCK:
         between_floors = min(board.parent[card], parent) >= _FLOOR and parent != _NOWHERE
-        no_deal_left = not deck.code[board.dealt]
+        no_deal_left = not listing.cards[board.dealt]
         gone = board.column[card] == _NOWHERE
         if gone or board.parent[card] == parent or (between_floors and no_deal_left):
             return _NOTHING
-    return _make_step(deck, board, card, parent)
+    return _make_step(listing, board, card, parent)
 
 
 @kernel
-def _make_step(deck: Struct, board: Struct, card: int, parent: int) -> int:
+def _make_step(listing: Struct, board: Struct, card: int, parent: int) -> int:
     if card == _STOCK:
-        return _deal(deck, board)
+        return _deal(listing, board)
     source = board.column[card] + 0
-    head, count = _run_under(deck, board, source, card)
+    head, count = _run_under(listing, board, source, card)
     if head != card:
         return _ILLEGAL
     if parent == _NOWHERE:
-        if count < 13 or (deck.own_column and board.parent[card] < _FLOOR):
+        if count < 13 or (listing.removal == OWN_COLUMN and board.parent[card] < _FLOOR):
             return _ILLEGAL
         _discard(board, card)
         return int(count << 8 | OFF_TABLE << 4 | source)
-    target = _target(deck, board, card, parent)
+    target = _target(listing, board, card, parent)
     if target < 0:
         return _ILLEGAL
     carried = last = board.last[source]
@@ -145,61 +136,73 @@ def _make_step(deck: Struct, board: Struct, card: int, parent: int) -> int:
     for _ in range(count):
         board.column[carried] = target
         carried = board.parent[carried]
-    _settle(deck, board, source)
-    _settle(deck, board, target)
+    _settle(listing, board, source)
+    _settle(listing, board, target)
     return int(count << 8 | target << 4 | source)
 
 
 @kernel
-def _wins(deck: Struct, boards: Array, steps: Array, first: int, parent: int) -> bool:
+def _wins(listing: Struct, work: Struct, steps: Array, first: int, parent: int) -> bool:
     """Whether the line wins if step `first` has this parent instead."""
-    boards[_TRIAL] = boards[_PREFIX]
-    board = boards[_TRIAL]
+    work.boards[_TRIAL] = work.boards[_PREFIX]
+    board = work.boards[_TRIAL]
     for index in range(first, len(steps)):
-        step = steps[index]
-        if _take_step(deck, board, step.card, parent if index == first else step.parent) < 0:
+        step, work.budget = steps[index], work.budget - 1
+        if _take_step(listing, board, step.card, parent if index == first else step.parent) < 0:
             return False
-    for column in range(deck.width):  # noqa: SIM110 (Numba has no `all`)
+    for column in range(listing.width):  # noqa: SIM110 (Numba has no `all`)
         if board.last[column] < _FLOOR:
             return False
     return True
 
 
 @kernel
-def _simplify(deck: Struct, boards: Array, steps: Array, first: int) -> None:
-    """Try to spare one of the card's next two moves. `boards[_PREFIX]` is the table before."""
+def _simplify(listing: Struct, work: Struct, steps: Array, first: int) -> None:
+    """Try to spare one of the card's next two moves. `work.boards[_PREFIX]` is the table before."""
     card, second = steps[first].card, first + 1
     while second < len(steps) and steps[second].card != card:
         second += 1
     if card == _STOCK or steps[first].parent == _NOWHERE:
         return
     later = steps[second].parent if second < len(steps) else _NOWHERE
-    for parent in (boards[_PREFIX].parent[card] + 0, later + 0):
-        if parent != _NOWHERE and _wins(deck, boards, steps, first, parent):
+    for parent in (work.boards[_PREFIX].parent[card] + 0, later + 0):
+        if parent != _NOWHERE and _wins(listing, work, steps, first, parent):
             steps[first].parent = parent
             return
 
 
 @kernel
-def _sweep(deck: Struct, boards: Array, steps: Array, line: Array) -> int:
+def _sweep(listing: Struct, work: Struct, steps: Array, line: Array) -> int:
     """Simplify along the line once. Writes the moves and steps that remain, and counts them."""
-    boards[_PREFIX] = boards[_START]
-    board, length = boards[_PREFIX], 0
+    work.boards[_PREFIX] = work.boards[_START]
+    board, length = work.boards[_PREFIX], 0
     for index in range(len(steps)):
         step = steps[index]
-        if deck.budget > 0 and board.parent[step.card] != step.parent:
-            _simplify(deck, boards, steps, index)
-        move = _take_step(deck, board, step.card, step.parent)
+        if work.budget > 0 and board.parent[step.card] != step.parent:
+            _simplify(listing, work, steps, index)
+        move, work.budget = _take_step(listing, board, step.card, step.parent), work.budget - 1
         if move != _NOTHING:
             line[length], steps[length] = move, step
             length += 1
     return length
 
 
+@kernel
+def _set_up(listing: Struct, board: Struct) -> None:
+    for column in range(listing.width):
+        board.last[column], board.column[_FLOOR + column] = _FLOOR + column, column
+        for height in range(listing.heights[column]):
+            card, board.dealt = board.dealt, board.dealt + 1
+            board.parent[card], board.column[card] = board.last[column], column
+            board.face_down[card], board.last[column] = height < listing.hidden[column], card
+
+
 @entry
-def _tidy(deck: Struct, boards: Array, steps: Array, line: Array) -> int:
-    boards[_PREFIX] = boards[_START]
-    board = boards[_PREFIX]
+def _tidy(listing: Struct, work: Struct, steps: Array, line: Array, budget: int) -> int:
+    work.budget = budget
+    _set_up(listing, work.boards[_START])
+    work.boards[_PREFIX] = work.boards[_START]
+    board = work.boards[_PREFIX]
     for index in range(len(line)):
         move, step = line[index], steps[index]
         step.card = _STOCK
@@ -208,28 +211,15 @@ def _tidy(deck: Struct, boards: Array, steps: Array, line: Array) -> int:
             for _ in range(count_of(move) - 1):
                 step.card = board.parent[step.card]
             step.parent = _NOWHERE if target_of(move) == OFF_TABLE else board.last[target_of(move)]
-        _make_step(deck, board, step.card, step.parent)
+        _make_step(listing, board, step.card, step.parent)
     length, before = len(line), len(line) + 1
-    while length < before and deck.budget > 0:
-        length, before = _sweep(deck, boards, steps[:length], line), length
+    while length < before and work.budget > 0:
+        length, before = _sweep(listing, work, steps[:length], line), length
     return length
 
 
 def tidied(position: Position, line: Sequence[Move], nodes: int) -> tuple[Move, ...]:
     """A winning line with its needless moves left out, for the cost of at most `nodes` nodes."""
-    code, parent, column, face_down = (bytearray(_PLACES) for _ in range(4))
-    last, card = bytearray(16), 0
-    for index, (cards, hidden) in enumerate(zip(position.columns, position.hidden, strict=True)):
-        last[index], column[_FLOOR + index] = _FLOOR + index, index
-        for height, name in enumerate(cards):
-            code[card], parent[card], column[card] = CARD_CODES[name], last[index], index
-            face_down[card], last[index] = height < hidden, card
-            card += 1
-    code[card : card + len(position.stock)] = map(CARD_CODES.__getitem__, position.stock)
-    boards = np.zeros(3, _BOARD)
-    boards[_START] = parent, column, face_down, last, card
-    rules = position.rules
-    options = rules.removal == "automatic", rules.removal == "own-column", rules.dealing == "strict"
-    deck = np.array([(code, len(position.columns), *options, nodes * _STEPS_PER_NODE)], _DECK)
     codes = encode_line(line)
-    return decode_line(codes[: _tidy(deck[0], boards, np.zeros(len(codes), _STEP), codes)])
+    tables = listing_of(position), struct(_WORK), np.zeros(len(codes), _STEP)
+    return decode_line(codes[: _tidy(*tables, codes, nodes * _STEPS_PER_NODE)])

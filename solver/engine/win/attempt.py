@@ -1,29 +1,63 @@
 """One best-first search with its growing tables, advanced a slice at a time."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from solver.engine.board.columns import Space
 from solver.engine.board.moves import FREELY, MOST_MOVES, MOVES, ROW_WORDS, TO_LENGTHEN
-from solver.engine.board.packing import Packed, widened
-from solver.engine.runtime.kernel import Array, struct
+from solver.engine.board.packing import Packed, new_space, unpack, widened
+from solver.engine.runtime.bits import wipe
+from solver.engine.runtime.kernel import Array, entry, struct
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.queue import new_queues
+from solver.engine.runtime.queue import MAX_DEALS, Queues, new_queues, restart
 from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
 from solver.engine.score.guides import Guide
+from solver.engine.score.judge import Judge, new_judge
 from solver.engine.win import best_first, frontier
-from solver.engine.win.frontier import line_to
+from solver.engine.win.frontier import Frontier, line_to
 from solver.game.moves import Move
 
-_FIRST_ROWS = 4096
+_FIRST_ROWS = 1 << 10  # enough for most deals, and few enough to stay in the processor's cache
+_FIRST_CLASSES = 1 << 16
 _SMALL_ROWS = 1 << 16
 _KEYS_PER_SLICE = 1 << 19
 _CHILDREN_PER_ROW = 8
 _SLOTS_PER_ROW = 16
 
 
+class _Tables(NamedTuple):
+    space: Space
+    frontier: Frontier
+    judge: Judge
+    queues: Queues
+
+
+def _first_tables(memory: Memory) -> _Tables:
+    rows = memory.empty("rows", _FIRST_ROWS * ROW_WORDS, np.dtype("u4")).reshape(-1, ROW_WORDS)
+    seen = memory.empty("seen", _SLOTS_PER_ROW * _FIRST_ROWS, np.dtype("i8"))
+    met = memory.empty("met", _FIRST_CLASSES, np.dtype("u2"))
+    return _Tables(
+        new_space(memory),
+        Frontier(rows, seen, met, struct(MOVES), struct(frontier.STATE)),
+        new_judge(None, memory),
+        new_queues(_CHILDREN_PER_ROW * _FIRST_ROWS + MOST_MOVES, MAX_DEALS, memory),
+    )
+
+
+@entry
+def _restart(frontier: Frontier, queues: Queues, deals_left: int, splits: int) -> None:
+    state = frontier.state
+    state.splits, state.rows, state.nodes, state.generated, state.expanded = splits, 1, 0, 0, 0
+    wipe(state.credit)
+    wipe(frontier.seen)
+    wipe(frontier.met)
+    restart(queues, deals_left)
+
+
 class Attempt:
-    """One best-first search that may grow to `size` expansions, a power of two."""
+    """One best-first search that may grow to `size` expansions, a power of two from 1,024."""
 
     def __init__(
         self,
@@ -34,19 +68,15 @@ class Attempt:
         *,
         complete: bool,
     ) -> None:
-        self._memory = memory
-        self.space, start = packed.open(memory)
-        self._judge = guide.judge(self.space.game, packed.deals_left, memory)
-        self._state = struct(frontier.STATE)
-        self._state["splits"], self._state["rows"] = FREELY if complete else TO_LENGTHEN, 1
+        self._memory, self._size = memory, size
+        self.space, self._frontier, judge, self._queues = memory.reused("attempt", _first_tables)
+        unpack(packed.listing, self.space, self._frontier.rows[1])
+        _restart(
+            self._frontier, self._queues, packed.deals_left, FREELY if complete else TO_LENGTHEN
+        )
+        self._judge = guide.in_place_of(judge, self.space.game, packed.deals_left)
+        self._state = self._frontier.state
         self._growth: Iterator[bool] = iter(())
-        self._size, first = size, min(size, _FIRST_ROWS)
-        rows = memory.empty("rows", first * ROW_WORDS, start.dtype).reshape(-1, ROW_WORDS)
-        rows[1] = start
-        seen = memory.zeros("seen", _SLOTS_PER_ROW * first, np.dtype("i8"))
-        met = memory.zeros("met", _SLOTS_PER_ROW * first, np.dtype("u2"))
-        self._frontier = frontier.Frontier(rows, seen, met, struct(MOVES), self._state)
-        self._queues = new_queues(_CHILDREN_PER_ROW * first + MOST_MOVES, packed.deals_left, memory)
 
     @property
     def nodes(self) -> int:
@@ -87,8 +117,8 @@ class Attempt:
             yield True
             frontier.copy_keys(seen[start : start + _KEYS_PER_SLICE], larger)
         rows = memory.extended("rows", rows.ravel(), size * ROW_WORDS).reshape(-1, ROW_WORDS)
-        met = memory.tiled("met", met, factor)
-        self._frontier = frontier.Frontier(rows, larger, met, moves, state)
+        met = memory.tiled("met", met, factor) if len(met) < len(larger) else met
+        self._frontier = Frontier(rows, larger, met, moves, state)
         yield True
         capacity = _CHILDREN_PER_ROW * size + MOST_MOVES
         entries = memory.extended("entries", self._queues.entries, capacity)

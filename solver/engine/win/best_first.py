@@ -5,7 +5,7 @@ from solver.engine.board.moves import is_won
 from solver.engine.runtime.kernel import entry
 from solver.engine.runtime.queue import Queues
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
-from solver.engine.score.network import Judge
+from solver.engine.score.judge import Judge
 from solver.engine.win.frontier import Frontier, expand, make_move, next_queue, shortage
 
 

@@ -5,16 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.board.columns import Space
-from solver.engine.board.keys import key_change, key_of
 from solver.engine.board.moves import (
     DEAL,
     DEALS_LEFT,
     LAST_MOVE,
     MOST_MOVES,
     PARENT,
-    columns_after,
-    copy_row,
-    deal,
     follow,
     generate,
     has_room,
@@ -25,9 +21,16 @@ from solver.engine.runtime.bits import prefetch
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.queue import MAX_DEALS, Queues, pop, push
 from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
-from solver.engine.score.features import habit_of, history_of
-from solver.engine.score.network import Judge, score_after, survey
-from solver.engine.score.novelty import Shape, repetition, shape_after, shape_of, staleness
+from solver.engine.score.features import DEALING, habit_of, history_of
+from solver.engine.score.judge import (
+    NO_EFFECT,
+    Judge,
+    find_effect,
+    score_after,
+    take_in_hand,
+    tend_effects,
+)
+from solver.engine.score.novelty import Shape, repetition, shape_after, staleness
 from solver.game.moves import Move
 
 STATE = np.dtype(
@@ -38,9 +41,7 @@ STATE = np.dtype(
         ("generated", "i8"),
         ("expanded", "i8"),  # in a beam: the last row whose children have been queued
         ("credit", "i8", (MAX_DEALS + 1,)),
-        ("keys", "i8", (MOST_MOVES,)),  # of the children in hand, with their two new columns
-        ("sources", "u4", (MOST_MOVES,)),
-        ("targets", "u4", (MOST_MOVES,)),
+        ("effects", "u2", (MOST_MOVES,)),  # of the moves in hand
     ],
     align=True,
 )
@@ -51,7 +52,7 @@ _SPARE_ROWS = 16
 class Frontier(NamedTuple):
     """The tables of one attempt."""
 
-    rows: Array  # every expanded position; row 0 is scratch and row 1 the start
+    rows: Array  # every expanded position; row 1 is the start
     seen: Array  # 64-bit keys of every generated position
     met: Array  # positions generated so far, by novelty class
     moves: Struct
@@ -71,48 +72,45 @@ def is_new(seen: Array, key: int) -> bool:
 
 
 @inlined
-def hash_children(space: Space, frontier: Frontier, row: Array) -> int:
-    """List a row's moves with their keys, all at once so that their entries load side by side."""
+def _list_effects(space: Space, frontier: Frontier, judge: Judge, row: Array, key: int) -> int:
+    """Of all the moves of the row in hand at once, so that their keys load side by side."""
     _, seen, _, moves, state = frontier
-    total, key = generate(space, row, moves, state.splits), key_of(space, row)[0]
+    total = generate(space, row, moves, state.splits)
     state.generated += total
+    tend_effects(judge.notes)
     for child in range(total):
-        source, target = columns_after(space, row, moves.codes[child])
-        state.keys[child] = key + key_change(space, row, moves.codes[child], source, target)[0] | 1
-        state.sources[child], state.targets[child] = source, target
-        prefetch(seen, state.keys[child] >> 1 & len(seen) - 1)
+        state.effects[child] = number = find_effect(space, judge, row, moves.codes[child])
+        prefetch(seen, key + judge.notes.effects[number].key >> 1 & len(seen) - 1)
     return total
 
 
 @kernel
-def _bias(weights: Struct, habit: int, shape: Shape) -> int:
+def _bias(weights: Struct, habit: int, shape: Shape, owed: int) -> int:
     breaks = shape.level & 127
-    return int((weights.habit * habit >> 3) + weights.thrift * shape.owed + weights.urge * breaks)
+    return int((weights.habit * habit >> 3) + weights.thrift * owed + weights.urge * breaks)
 
 
 @inlined
 def expand(space: Space, frontier: Frontier, judge: Judge, queues: Queues, node: int) -> None:
     """Score and queue a row's new children. Their rows are built only if they are expanded."""
     rows, seen, met, moves, state = frontier
-    row, weights, habits = rows[node], judge.notes.weights, judge.network.habits
-    depth, total = row[LAST_MOVE] >> 12, hash_children(space, frontier, row)
-    shape, history = shape_of(space, row), history_of(space, rows, node)
-    survey(space, judge, row)
-    for child in range(total):
-        if is_new(seen, state.keys[child]):
-            move, source, target = moves.codes[child], state.sources[child], state.targets[child]
-            after = shape_after(space, row, shape, move, source, target)
-            priority = score_after(space, judge, row, move, source, target)
-            priority += _bias(weights, habits[habit_of(space, row, history, move)], after)
+    notes, weights, habits = judge.notes, judge.notes.weights, judge.network.habits
+    row, history = rows[node], history_of(space, rows, node)
+    depth, sums = row[LAST_MOVE] >> 12, take_in_hand(space, judge, row, 0)
+    for child in range(_list_effects(space, frontier, judge, row, sums.key)):
+        move, effect = moves.codes[child], notes.effects[state.effects[child]]
+        if is_new(seen, sums.key + effect.key | 1):
+            after, priority = shape_after(sums, effect), score_after(notes, sums, effect)
+            habit = habits[habit_of(history, move, effect.kind)]
+            priority += _bias(weights, habit, after, sums.owed + effect.owed)
             priority += staleness(weights, met, after, depth)
-            priority += repetition(weights, met, after, source, target)
+            priority += repetition(weights, met, after, effect.source, effect.target)
             push(queues, row[DEALS_LEFT], priority, node, move)
     if may_deal(space, row, moves):
         state.generated += 1
-        copy_row(row, rows[0])
-        deal(space, rows[0])
-        after, priority = shape_of(space, rows[0]), survey(space, judge, rows[0])
-        priority += _bias(weights, habits[habit_of(space, row, history, DEAL)], after)
+        sums, effect = take_in_hand(space, judge, row, 1), notes.effects[NO_EFFECT]
+        after, priority = shape_after(sums, effect), score_after(notes, sums, effect)
+        priority += _bias(weights, habits[habit_of(history, DEAL, DEALING)], after, sums.owed)
         priority += staleness(weights, met, after, depth)
         push(queues, row[DEALS_LEFT] - 1, priority, node, DEAL)
 

@@ -19,7 +19,7 @@ RUNS = Path(__file__).parent.parent / "runs"
 RETRIES_AT_ONCE = 20
 
 
-def run(data: Data, seeds: range | list[int], timeout: int | None, jobs: int) -> None:
+def run(data: Data, seeds: range | list[int], timeout: float | None, jobs: int) -> None:
     """One batch, folded into the row's data."""
     RUNS.mkdir(exist_ok=True)
     out = RUNS / f"{data.name}.{timeout or 'blind'}.{seeds[0]}-{seeds[-1]}.jsonl"

@@ -14,42 +14,48 @@ class Row(NamedTuple):
     title: str
     command: str
     deals: int
-    timeouts: tuple[int, ...] = ()
+    timeouts: tuple[float, ...] = ()
     first_seed: int = 0
     block: int = 10_000  # deals between two updates of the row's data
 
 
-_MOP = (3, 10)
-_SPIDER = (1, 10, 60)
-_FEWER_SUITS = (1, 10)
+_STAGES = (1, 10, 60)
+_SHORT = (1, 10)
 
 SOLVED = {
-    "mrs-mop": Row("Mrs. Mop", "batch mrs-mop", 1_000_000, (*_MOP, 60)),
+    "mrs-mop": Row("Mrs. Mop", "batch mrs-mop", 1_000_000, _STAGES),
     "mrs-mop-solvitaire": Row(
-        "Mrs. Mop, Solvitaire's rules", f"batch mrs-mop {SOLVITAIRE}", 600_000, _MOP
+        "Mrs. Mop, Solvitaire's rules", f"batch mrs-mop {SOLVITAIRE}", 600_000, (3, 10)
     ),
     "mrs-mop-manual": Row(
-        "Mrs. Mop, manual removal", "batch mrs-mop --removal manual", 20_000, (*_MOP, 60)
+        "Mrs. Mop, manual removal", "batch mrs-mop --removal manual", 20_000, _STAGES
     ),
-    "mrs-mop-2": Row("Mrs. Mop, two suits", "batch mrs-mop --suits 2", 20_000, _FEWER_SUITS),
-    "mrs-mop-1": Row("Mrs. Mop, one suit", "batch mrs-mop --suits 1", 20_000, _FEWER_SUITS),
-    "spider": Row("Spider", "batch spider", 200_000, _SPIDER),
+    "mrs-mop-2": Row("Mrs. Mop, two suits", "batch mrs-mop --suits 2", 20_000, _SHORT),
+    "mrs-mop-1": Row("Mrs. Mop, one suit", "batch mrs-mop --suits 1", 20_000, _SHORT),
+    "spider": Row("Spider", "batch spider", 200_000, _STAGES),
     "spider-solvitaire": Row(
-        "Spider, Solvitaire's rules", f"batch spider {SOLVITAIRE}", 100_000, _SPIDER
+        "Spider, Solvitaire's rules", f"batch spider {SOLVITAIRE}", 100_000, _STAGES
     ),
     "spider-relaxed": Row(
-        "Spider, relaxed dealing", "batch spider --dealing relaxed", 20_000, _SPIDER
+        "Spider, relaxed dealing", "batch spider --dealing relaxed", 20_000, _STAGES
     ),
-    "spider-2": Row("Spider, two suits", "batch spider --suits 2", 20_000, _FEWER_SUITS),
-    "spider-1": Row("Spider, one suit", "batch spider --suits 1", 20_000, _FEWER_SUITS),
+    "spider-2": Row("Spider, two suits", "batch spider --suits 2", 20_000, _SHORT),
+    "spider-1": Row("Spider, one suit", "batch spider --suits 1", 20_000, _SHORT),
     "pysol-spider": Row(
-        "Spider, PySol's games", "batch spider --numbering pysol", 32_000, (*_SPIDER, 300), 1
+        "Spider, PySol's games", "batch spider --numbering pysol", 32_000, (*_STAGES, 300), 1
+    ),
+    "simple-simon": Row("Simple Simon", "batch simple-simon", 200_000, _SHORT),
+    "simple-simon-solvitaire": Row(
+        "Simple Simon, Solvitaire's rules", f"batch simple-simon {SOLVITAIRE}", 200_000, _SHORT
     ),
 }
-for _game in ("simple-simon", "spiderette", "will-o-the-wisp"):
-    _own = SOLVED[_game] = Row(GAMES[_game].title, f"batch {_game}", 200_000, (1,), block=5000)
-    SOLVED[f"{_game}-solvitaire"] = _own._replace(
-        title=f"{_own.title}, Solvitaire's rules", command=f"{_own.command} {SOLVITAIRE}"
+# In these games it is the unknown deals that widen the interval, so fewer deals get longer too.
+for _game, _longer, _fewer in (("spiderette", 10_000, 10_000), ("will-o-the-wisp", 45_000, 20_000)):
+    _title, _command = GAMES[_game].title, f"batch {_game}"
+    SOLVED[_game] = Row(_title, _command, 200_000, (0.2,), block=5000)
+    SOLVED[f"{_game}-longer"] = Row(f"{_title}, longer limit", _command, _longer, (1,), block=5000)
+    SOLVED[f"{_game}-solvitaire"] = Row(
+        f"{_title}, Solvitaire's rules", f"{_command} {SOLVITAIRE}", _fewer, (1,), block=5000
     )
 BLIND = {
     "blind-4": Row("four suits", "play spider", 5000, block=500),

@@ -22,7 +22,7 @@ class Hard(NamedTuple):
 
     outcome: Outcome
     seconds: float
-    timeout: int | None
+    timeout: float | None
 
 
 @dataclass
@@ -40,12 +40,12 @@ class Data:
     def seeds(self, numbers: list[int]) -> list[int]:
         return sorted(ROWS[self.name].first_seed + number for number in numbers)
 
-    def open_below(self, timeout: int) -> list[int]:
+    def open_below(self, timeout: float) -> list[int]:
         """The unknown seeds that have not yet had this long."""
         unknown = self.seeds(self.digest.unknown)
         return [seed for seed in unknown if (self.hard[seed].timeout or 0) < timeout]
 
-    def add(self, entries: Entries, timeout: int | None) -> None:
+    def add(self, entries: Entries, timeout: float | None) -> None:
         """The next deals, or retries of unknown ones."""
         for seed, entry in sorted(entries.items()):
             number = seed - ROWS[self.name].first_seed

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from solver.engine.runtime import kernel_cache
@@ -48,6 +49,14 @@ def python(code, **env):
 def test_every_search_stays_within_its_arrays(tmp_path):
     code = EVERY_SEARCH.replace("LONG_LINE", repr(str(DATA / "long-line.json")))
     assert "Compiling" in python(code, NUMBA_BOUNDSCHECK="1", NUMBA_CACHE_DIR=str(tmp_path)).stderr
+
+
+def test_indexes_do_not_count_from_the_end_and_other_negative_numbers_are_pythons():
+    @entry
+    def worked(array, n):
+        return array[n], n % 3, n // 2, n + 5 if n < 0 else n
+
+    assert worked(np.arange(10)[4:], -1) == (3, 2, -1, 4)
 
 
 def test_kernels_compile_once():

@@ -16,6 +16,7 @@ from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method
 from solver.engine.runtime.turns import HIDDEN_WIN, PROOF, WIN, Turns
 from solver.engine.win.restarts import seek_win
+from solver.game.games import GAMES
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
 from solver.game.position import Position
 
@@ -86,7 +87,8 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
     budget, allowance = race.limits.nodes // race.jobs, Allowance()
     methods = {WIN: seek_win(race.packed, count(worker, race.jobs), memory.share(), allowance)}
-    turns = Turns(len(race.packed.position.stock), allowance)
+    position = race.packed.position
+    turns = Turns(GAMES[position.game].decks, len(position.stock), allowance)
     nodes, patience, deadline, is_alone = 0, math.inf, race.deadline, True
     try:
         while nodes <= race.finish:

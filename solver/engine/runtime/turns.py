@@ -7,14 +7,14 @@ from solver.engine.runtime.slices import Allowance
 WIN, HIDDEN_WIN, PROOF = range(3)
 
 _HEAD_START = 3000  # nodes in which most deals are won
-_RESISTANT = 400_000  # nodes
+_RESISTANT = {1: 50_000, 2: 400_000}  # nodes, by decks
 _LONG_STOCK = 40  # cards, with which a loss is so rare that a deal counts as resistant far later
 
 
 class Turns:
-    def __init__(self, stock: int, allowance: Allowance) -> None:
+    def __init__(self, decks: int, stock: int, allowance: Allowance) -> None:
         self._has_stock, self._allowance = stock > 0, allowance
-        self._resistant = _RESISTANT * (10 if stock >= _LONG_STOCK else 1)
+        self._resistant = _RESISTANT[decks] * (10 if stock >= _LONG_STOCK else 1)
         self._owed = [0.0, 0.0, 1.0]  # nodes
         self._shares: dict[int, int] = {}
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from solver.engine.runtime import kernel_cache
-from solver.engine.runtime.kernel import entry
+from solver.engine.runtime.kernel import entry, kernel
 from tests.support import DATA, ROOT, cobweb
 
 EVERY_SEARCH = """
@@ -57,6 +57,19 @@ def test_indexes_do_not_count_from_the_end_and_other_negative_numbers_are_python
         return array[n], n % 3, n // 2, n + 5 if n < 0 else n
 
     assert worked(np.arange(10)[4:], -1) == (3, 2, -1, 4)
+
+
+def test_helpers_are_optimised_only_within_their_callers(monkeypatch):
+    optimised = []
+    monkeypatch.setattr("solver.engine.runtime.kernel.optimize", optimised.append)
+    helper = kernel(lambda: 7)
+
+    @entry
+    def caller():
+        return helper()
+
+    assert caller() == 7
+    assert [library.name.split(".")[-1] for library in optimised] == ["caller"]
 
 
 def test_kernels_compile_once():

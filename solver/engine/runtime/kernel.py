@@ -78,11 +78,11 @@ class _Lean(Compiler):  # type: ignore[misc]
         library.enable_object_caching()
         add_module = library.add_ir_module
         patch(library, "add_ir_module", lambda module: add_module(simplified(module)))
+        patch(library, "_optimize_final_module", partial(optimize, library))
         patch(self.state, "library", library)
         return self.finish(function, library)
 
     def finish(self, function: Callable[..., Any], library: Any) -> Any:
-        patch(library, "_optimize_final_module", partial(optimize, library))
         return super().compile_extra(function)
 
 

@@ -255,7 +255,7 @@ def test_batch_runs_under_the_spawn_start_method(saved):
     multiprocessing.set_start_method("spawn")
     print(solver.batch("mop", seeds=range(10), jobs=2).unwinnable)
 else:
-    print("spawned", flush=True)
+    print("spawned ", end="", flush=True)  # one write, which the other worker cannot split
 """
     command = [sys.executable, saved(script, "job.py")]
     ran = subprocess.run(command, capture_output=True, text=True, check=True)

@@ -19,6 +19,7 @@ from solver.engine.blind.features import (
     unseen_features,
 )
 from solver.engine.board.columns import ACE, FACE_DOWN, KING, MYSTERY, Space
+from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, inlined, kernel
 from solver.engine.runtime.lanes import LANES, Lanes, load, plus, store, weighed
 
@@ -94,8 +95,7 @@ def _count_unseen(runs: Array, cards: Array, copies: Array) -> None:
 
 @kernel
 def _add_settings(settings: Array, circumstances: Array, total: Array) -> None:
-    for index in range(len(total)):
-        total[index] = 0
+    wipe(total)
     for circumstance in circumstances:
         part = settings[circumstance]
         for index in range(len(total)):

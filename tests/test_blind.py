@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 
 import solver
-from bench.calibrate import Game, fitted
+from bench.calibrate import Game, fitted, kept_games
 from bench.training.self_play import played, varied_deal
 from solver import Deal, Shift
 from solver.analysis.blind import Player, Playout, play_blind
-from solver.analysis.calibration import chance_of, win_chance
+from solver.analysis.calibration import Forecast, chance_of, win_chance
 from solver.analysis.remembered import shows_more
 from solver.analysis.turning import best_to_turn
 from solver.engine.blind.features import RANKED
@@ -232,13 +232,27 @@ def test_hint_gives_no_chance_where_the_player_gives_up(cli, saved):
     assert "no way to turn" in cli(*arguments).out
 
 
-def test_calibration_finds_a_known_bias_and_counts_each_game_once():
-    chance, view = random.Random(0), view_of(solver.deal("spider", 1))._replace(deals_left=0)
-    all_odds = [chance.gauss(0, 2) for _ in range(4000)]
-    games = [Game([(view, odds)], chance.random() < chance_of(0.5 + odds)) for odds in all_odds]
+def test_calibration_finds_each_known_bias_and_counts_each_game_once():
+    chance, games = random.Random(0), []
+    for suits, shift, slope in 8000 * [(4, 0.5, 1), (2, 0, 0.5)]:
+        odds = chance.gauss(0, 2)
+        won = chance.random() < chance_of(shift + slope * odds)
+        games.append(Game([Forecast("spider", suits, 0, odds)], won))
     once, thrice = fitted(games), fitted([Game(3 * game.forecasts, game.won) for game in games])
-    assert once.weights == pytest.approx([0.5, 1, 0, 0, 0, 0], abs=0.1)
+    assert once.weights == pytest.approx([0.5, 1, 0, -0.5, -0.5, 0] + 6 * [0], abs=0.1)
     assert thrice.covariances[0][0] == pytest.approx(once.covariances[0][0], rel=0.05)
+
+
+def test_calibration_plays_only_the_games_that_it_has_not_kept(tmp_path):
+    dealt = []
+
+    def dealer(seed):
+        dealt.append(seed)
+        return solver.deal("spider", seed, suits=1)
+
+    first = kept_games(tmp_path / "kept", dealer, range(2), 1, 1)
+    more = kept_games(tmp_path / "kept", dealer, range(3), 1, 1)
+    assert dealt == [0, 1, 2] and more[:2] == first and more[2].forecasts
 
 
 def test_games_of_the_earlier_player_are_mixed_in_only_with_a_warning(cli):

@@ -1,7 +1,7 @@
 """From the odds of a plan to the chance that the blind player wins from there.
 
-The network learned its odds from quicker play than the default effort's, so they are a little
-low. A logistic regression on games at that effort corrects them.
+The network learned its odds from quicker play than the default effort's, so with four suits they
+are a little low. A logistic regression on games at that effort corrects them.
 """
 
 import json
@@ -10,11 +10,20 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from solver.analysis.wilson import Z_95
 from solver.game.games import GAMES
 from solver.game.view import View
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
-_Z = 1.96
+
+
+class Forecast(NamedTuple):
+    """The network's odds for a plan, and what else their correction depends on."""
+
+    game: str
+    suits: int
+    deals_left: int
+    odds: float
 
 
 class Calibration(NamedTuple):
@@ -36,20 +45,25 @@ def _fitted() -> Calibration:
     return Calibration(**json.loads(CALIBRATION_FILE.read_text()))
 
 
-def predictors(view: View, odds: float) -> list[float]:
-    suits = view.rules.suits
-    return [1, odds, view.deals_left, suits == 2, suits == 1, GAMES[view.game].decks == 1]
+def predictors(forecast: Forecast) -> list[float]:
+    """Three for every game, and three more for each way in which it may differ from Spider's."""
+    game, suits, deals_left, odds = forecast
+    kinds = True, suits == 2, suits == 1, GAMES[game].decks == 1
+    return [kind * fact for kind in kinds for fact in (1, odds, deals_left)]
 
 
 def win_chance(view: View, odds: float | None) -> Chance:
     """With no `odds` the player gives up."""
-    games, weights, covariances = _fitted()
     if odds is None:
-        return Chance(0.0, (0.0, 0.0), games)
-    facts = predictors(view, odds)
-    corrected = _dot(weights, facts)
-    margin = _Z * math.sqrt(_dot([_dot(row, facts) for row in covariances], facts))
-    low, share, high = (chance_of(corrected + side * margin) for side in (-1, 0, 1))
+        return Chance(0.0, (0.0, 0.0), _fitted().games)
+    return corrected(Forecast(view.game, view.rules.suits, view.deals_left, odds))
+
+
+def corrected(forecast: Forecast) -> Chance:
+    (games, weights, covariances), facts = _fitted(), predictors(forecast)
+    odds = _dot(weights, facts)
+    margin = Z_95 * math.sqrt(_dot([_dot(row, facts) for row in covariances], facts))
+    low, share, high = (chance_of(odds + side * margin) for side in (-1, 0, 1))
     return Chance(share, (low, high), games)
 
 

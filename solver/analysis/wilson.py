@@ -3,16 +3,16 @@
 import math
 from statistics import NormalDist
 
-_Z = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def wilson(wins: float, deals: int) -> tuple[float, float]:
     """The 95% Wilson score interval."""
     if deals == 0:
         return 0.0, 1.0
-    centre = wins + _Z**2 / 2
-    reach = _Z * math.sqrt(wins * (deals - wins) / deals + _Z**2 / 4)
-    low, high = ((centre + sign * reach) / (deals + _Z**2) for sign in (-1, 1))
+    centre = wins + Z_95**2 / 2
+    reach = Z_95 * math.sqrt(wins * (deals - wins) / deals + Z_95**2 / 4)
+    low, high = ((centre + sign * reach) / (deals + Z_95**2) for sign in (-1, 1))
     return (low if wins > 0 else 0.0), (high if wins < deals else 1.0)
 
 

@@ -25,7 +25,7 @@ from solver.engine.board.moves import (
 )
 from solver.engine.board.packing import CARD_CODES, Packed, decode_line
 from solver.engine.runtime.kernel import Struct, struct
-from solver.engine.runtime.memory import Memory, aligned
+from solver.engine.runtime.memory import Memory, read_aligned
 from solver.engine.runtime.queue import new_queues
 from solver.engine.win.frontier import STATE, Frontier, line_to
 from solver.game.cards import SUITS, UNKNOWN, Card
@@ -59,9 +59,7 @@ def tuned_terms() -> Terms:
 @cache
 def trained() -> Struct:
     """The network that `bench.train_blind` writes."""
-    network = aligned(NETWORK.itemsize)
-    network[:] = np.fromfile(NETWORK_FILE, np.uint8)
-    return network.view(NETWORK)[0]
+    return read_aligned(NETWORK_FILE, NETWORK)
 
 
 @lru_cache(maxsize=1024)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.runtime.kernel import Array, Struct
-from solver.engine.runtime.memory import Memory, aligned
+from solver.engine.runtime.memory import Memory, read_aligned
 from solver.engine.score.judge import Judge, begin, new_judge
 from solver.engine.score.network import NETWORK
 from solver.engine.score.weights import Weights
@@ -46,9 +46,7 @@ def family_of(game: str) -> str:
 @cache
 def trained(family: str) -> Struct:
     """The network that `bench.train` writes."""
-    network = aligned(NETWORK.itemsize)
-    network[:] = np.fromfile(FOLDER / f"{family}.network", np.uint8)
-    return network.view(NETWORK)[0]
+    return read_aligned(FOLDER / f"{family}.network", NETWORK)
 
 
 @cache

@@ -1,6 +1,8 @@
 """Certificates of loss, the checker, and the reasons given to a player."""
 
 import gzip
+import itertools
+import json
 import pickle
 import random
 import shutil
@@ -11,10 +13,15 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 import solver
 from solver.analysis.decide import decide
 from solver.analysis.verify import certificate_of
+from solver.checker.clauses import Clauses
+from solver.checker.outlines import TooManyWaysError, dealt
 from solver.checker.verify import check_loss
+from solver.formats.json.proof_file import reading_proof
 from solver.game.limits import Limits
 from solver.game.position import cards_of
 from tests.support import DATA, ROOT, cobweb, exhaust, reachable, small_losses
@@ -216,3 +223,76 @@ def test_too_few_cards_to_deal_is_the_reason_given(cli):
         arguments = command, "--file", DATA / "typed/too-few-to-deal.txt"
         why = cli(*arguments, "--json").json["why"]
         assert why.startswith("Three cards cannot fill ten columns") and why in cli(*arguments).out
+
+
+def refusal(position, clauses, **limits):
+    found = check_loss(position, clauses, Limits(**limits))
+    assert found.outcome == "unconfirmed"
+    return found.limit or found.reason
+
+
+def test_clause_that_no_pack_could_give_is_refused_before_it_takes_room():
+    position = solver.deal("spider", 1)
+    chain = (["cover", number, 0, []] for number in itertools.count())
+    assert "malformed clause ['cover', 109," in refusal(position, chain)
+    for clause in (
+        ["rank", [[1, 0]] * 9, [], [], [], []],
+        ["rank", [[1, 0]], [5], [], [], []],
+        ["cover", 0, 0, [[[1, 1]] * 14]],
+        ["cover", -1, 0, []],
+        ["position", "0/0 " + "AS" * 500],
+    ):
+        assert "malformed" in refusal(position, [clause])
+
+
+def test_memory_counts_what_the_clauses_hold():
+    pile = [[rank, 1] for rank in range(13, 0, -1)]
+    covers = (["cover", 0, 0, [pile] * 90] for _ in range(100))
+    assert refusal(solver.deal("spider", 1), covers, memory=8 << 20) == "memory"
+
+
+def test_outline_with_countless_ways_to_deal_is_refused_at_once():
+    """Each of ten columns may hold any piece of one run."""
+    clauses = Clauses(position := solver.deal("spider", 1))
+    for rank in range(13):
+        clauses.add_rank([[1 << rank % 2, 0]], [0], [0], [0], [[0, 0]] * (rank < 12))
+    outline = clauses.outline(5, [None] * 10, list(range(1, 14)), [[]] * 5)
+    with pytest.raises(TooManyWaysError):
+        next(dealt(outline, position.stock[:10], True))
+
+
+def test_clock_is_kept_within_one_outline(monkeypatch):
+    def endless(*_):
+        return itertools.repeat(None)
+
+    monkeypatch.setattr("solver.checker.certificate.dealt", endless)
+    with reading_proof(FRESH_LOSS) as (position, clauses):
+        assert refusal(position, clauses, timeout=3) == "timeout"
+
+
+def test_fuzzed_certificate_file_gives_an_answer_or_an_input_error(saved):
+    chance, lost = random.Random(2), solver.deal("spiderette", 352)
+    result = solver.solve(lost, proof="lost.gz")
+    lines = [
+        json.loads(line) for line in gzip.decompress(Path("lost.gz").read_bytes()).splitlines()
+    ]
+    junk = [1e999, 2**70, -1, True, 0.5, "", "0/", {}, [[]], [None] * 13, "9" * 5000]
+
+    def damaged(value):
+        if not isinstance(value, list | dict) or not value or chance.random() < 0.2:
+            return chance.choice(junk)
+        key = chance.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        copy = value.copy()
+        copy[key] = damaged(value[key])
+        return copy
+
+    outcomes = Counter()
+    for _ in range(300):
+        at = chance.choice([0, chance.randrange(len(lines)), chance.randrange(len(lines))])
+        text = "\n".join(map(json.dumps, [*lines[:at], damaged(lines[at]), *lines[at + 1 :]]))
+        file = saved(gzip.compress(text.encode(), 1), "fuzzed")
+        try:
+            outcomes[solver.verify(result, proof=file, timeout=2).outcome] += 1
+        except solver.InputError:
+            outcomes["refused"] += 1
+    assert outcomes["unconfirmed"] > 150 and outcomes["refused"] > 30

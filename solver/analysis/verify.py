@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from solver.analysis.decide import decide
-from solver.checker.verify import BYTES_PER_CLAUSE, Verification, check_loss, check_win
+from solver.checker.certificate import BYTES_PER_CLAUSE
+from solver.checker.verify import Verification, check_loss, check_win
 from solver.game.deck import checked
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.position import Position

@@ -5,14 +5,11 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from solver.checker.clauses import Clauses
 from solver.checker.outlines import (
     KING,
-    NO_CARDS,
-    NO_RANK,
-    Break,
-    Cover,
     Outline,
-    Rank,
+    TooManyWaysError,
     dealt,
     finishing_kings,
     is_closed,
@@ -22,11 +19,12 @@ from solver.checker.outlines import (
     trimmed,
     unbroken,
 )
-from solver.game.cards import RUN_LENGTH
 from solver.game.errors import quoted
 from solver.game.position import Position, deals_left, lay_out
 from solver.game.table import Table
 
+BYTES_PER_CLAUSE = 1600
+_BYTES_PER_PAIR = 150  # of numbers, in a clause's piles or pairs
 _DAMAGE = (LookupError, TypeError, ValueError, AttributeError)
 
 
@@ -38,9 +36,8 @@ class Certificate:
     """Built clause by clause. It is trusted in nothing, not even in being well formed."""
 
     def __init__(self, start: Position) -> None:
-        self._start = start
-        self._covers: list[Cover | None] = [None]
-        self._ranks: list[Rank] = [NO_RANK]
+        self._start, self._clauses = start, Clauses(start)
+        self.size = 0  # in bytes, roughly
         self.outlines: dict[object, list[Outline]] = {}
         self.positions: dict[str, tuple[str, bool]] = {}  # as written, and whether it is held
 
@@ -50,16 +47,19 @@ class Certificate:
         except _DAMAGE:
             raise FlawError(f"it has the malformed clause {quoted(clause)}") from None
 
-    def checks(self) -> Iterator[None]:
-        """Yields after each position and outline, so that the caller can keep the clock."""
+    def checks(self) -> Iterator[bool]:
+        """Yields often, so that the caller can keep the clock: True after each position and
+        outline, and False within one."""
         self._require_listed(lay_out(self._start), "the start")
         try:
             for text, is_held in self.positions.values():
-                self._check_position(self._table(text), is_held)
-                yield
+                self._check_position(self._clauses.table(text), is_held)
+                yield True
             for outline in chain.from_iterable(self.outlines.values()):
-                self._check_outline(outline)
-                yield
+                yield from self._check_outline(outline)
+                yield True
+        except TooManyWaysError:
+            raise FlawError("one of its outlines has too many ways to deal") from None
         except _DAMAGE:
             raise FlawError("one of its clauses names a card that is not there") from None
 
@@ -73,7 +73,7 @@ class Certificate:
             child.play(move)
             self._require_listed(child, "the position after a move")
 
-    def _check_outline(self, outline: Outline) -> None:
+    def _check_outline(self, outline: Outline) -> Iterator[bool]:
         rules, width = self._start.rules, len(outline.breaks)
         spare, kings = spare_of(outline), finishing_kings(outline)
         if kings if outline.deals_left else not any(outline.breaks) and spare >= 2:
@@ -87,11 +87,14 @@ class Certificate:
             if last and last.card in movable[last.rank]:
                 for after in unbroken(outline, column, last, grounds):
                     self._require_held(after, "what follows when a break is undone")
+                    yield False
         if outline.deals_left:
             first = (deals_left(self._start) - outline.deals_left) * width
             cards = self._start.stock[first : first + width]
-            for after in dealt(outline, cards, spare > 0 and rules.dealing == "relaxed"):
-                self._require_held(after, "what follows a deal")
+            for way in dealt(outline, cards, spare > 0 and rules.dealing == "relaxed"):
+                if way:
+                    self._require_held(way, "what follows a deal")
+                yield False
 
     def _require_listed(self, table: Table, what: str) -> None:
         if _identity(table) not in self.positions:
@@ -104,35 +107,21 @@ class Certificate:
             raise FlawError(f"none of its outlines holds {what}")
 
     def _add(self, kind: str, *parts: Any) -> None:
+        self.size += BYTES_PER_CLAUSE
         match kind, parts:
-            case "cover", (beneath, deal, piles):
-                listed = frozenset(tuple(map(tuple, pile)) for pile in piles)
-                self._covers.append(Cover(listed, deal, self._covers[beneath]))
-            case "rank", (cards, loose, bare, grounded, pairs):
-                marks = frozenset(loose), frozenset(bare), frozenset(grounded)
-                self._ranks.append(
-                    Rank(tuple(map(tuple, cards)), *marks, frozenset(map(tuple, pairs)))
-                )
-            case "outline", (deals, breaks, ranks, needs) if len(ranks) == RUN_LENGTH:
-                outline = Outline(
-                    deals,
-                    tuple([b and Break(b[0], b[1], self._covers[b[2]]) for b in breaks]),
-                    (NO_RANK, *map(self._ranks.__getitem__, ranks), NO_RANK),
-                    (NO_CARDS, *[(0, *counts) if counts else NO_CARDS for counts in needs]),
-                )
+            case "cover", (_, _, piles):
+                self._clauses.add_cover(*parts)
+                self.size += _BYTES_PER_PAIR * sum(map(len, piles))
+            case "rank", (*_, pairs):
+                self._clauses.add_rank(*parts)
+                self.size += _BYTES_PER_PAIR * len(pairs)
+            case "outline", _:
+                outline = self._clauses.outline(*parts)
                 self.outlines.setdefault(outline.key, []).append(outline)
             case (("position" | "held"), (text,)):
-                self.positions[_identity(self._table(text))] = text, kind == "held"
+                self.positions[_identity(self._clauses.table(text))] = text, kind == "held"
             case _:
                 raise ValueError
-
-    def _table(self, text: str) -> Table:
-        """From such as "10/2 KS5D7H/0 ": the stock, then face-down counts and cards."""
-        left, *columns = text.split("/")
-        downs, piles = zip(*(column.split(" ") for column in columns), strict=True)
-        cards = ([pile[i : i + 2] for i in range(0, len(pile), 2)] for pile in piles)
-        stock = self._start.stock[len(self._start.stock) - int(left) :]
-        return Table(cards, map(int, downs), stock, self._start.rules)
 
 
 def _identity(table: Table) -> str:

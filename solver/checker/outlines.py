@@ -7,10 +7,12 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, pairwise, product
+from math import prod
 from typing import NamedTuple, TypeAlias
 
+from solver.checker.memo import remembered
 from solver.game.cards import RANK, SUITS, Card
 from solver.game.table import Table
 
@@ -21,7 +23,11 @@ Counts: TypeAlias = tuple[int, ...]  # by rank
 ACE, KING = 1, 13
 _RANKS = range(ACE, KING + 1)
 NO_CARDS: Counts = (0,) * (KING + 1)
-_remembered = lru_cache(maxsize=1 << 16)  # most outlines differ in only a few ranks
+_MOST_WAYS = 1 << 14  # to deal from one outline; the engine's proofs have far fewer
+
+
+class TooManyWaysError(Exception):
+    """Checking them would take hours."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +129,7 @@ def _exposed(outline: Outline, column: int, pile: Pile, cover: Cover | None) -> 
     return Outline(outline.deals_left, tuple(breaks), tuple(ranks), outline.needs)
 
 
-@_remembered
+@remembered
 def _with_card(
     rank: Rank, name: tuple[int, int], parent: int | None, loose: bool, bare: bool
 ) -> tuple[Rank, int]:
@@ -143,7 +149,7 @@ def _with_card(
     ), new
 
 
-@_remembered
+@remembered
 def _with_new_parent(rank: Rank, new: int) -> Rank:
     return replace(rank, pairs=frozenset((card, p + (p >= new)) for card, p in rank.pairs))
 
@@ -151,7 +157,7 @@ def _with_new_parent(rank: Rank, new: int) -> Rank:
 # Counting room
 
 
-@_remembered
+@remembered
 def _in_suit(rank: Rank, above: Rank, children: Cards) -> Cards:
     """The cards above on which one of these children may lie in suit."""
     return frozenset(
@@ -191,7 +197,7 @@ def trimmed(outline: Outline) -> Outline | None:
     return Outline(outline.deals_left, outline.breaks, tuple(ranks), outline.needs)
 
 
-@_remembered
+@remembered
 def _none_bare(rank: Rank) -> Rank:
     return replace(rank, bare=frozenset())
 
@@ -218,7 +224,7 @@ def is_closed(outline: Outline, movable: list[Cards], grounds: bool) -> bool:
     return all(_is_closed(ranks[r], ranks[r + 1], movable[r], grounds) for r in _RANKS)
 
 
-@_remembered
+@remembered
 def _is_closed(rank: Rank, above: Rank, movable: Cards, grounds: bool) -> bool:
     movers = movable & rank.loose
     return (
@@ -234,8 +240,8 @@ def _is_closed(rank: Rank, above: Rank, movable: Cards, grounds: bool) -> bool:
 def unbroken(outline: Outline, column: int, last: Break, grounds: bool) -> Iterator[Outline]:
     """What may follow when the card on a column's last break moves."""
     ranks, cover = list(outline.ranks), last.cover
-    near = slice(last.rank - 1, last.rank + 1)
-    ranks[near] = _moved(*ranks[near], ranks[last.rank + 1], last.card, grounds)
+    below, rank, above = ranks[last.rank - 1 : last.rank + 2]
+    ranks[last.rank - 1 : last.rank + 1] = _moved(below, rank, above, last.card, grounds)
     outline = Outline(outline.deals_left, outline.breaks, tuple(ranks), outline.needs)
     if cover is None:
         yield _exposed(outline, column, (), None)
@@ -248,7 +254,7 @@ def unbroken(outline: Outline, column: int, last: Break, grounds: bool) -> Itera
             yield counted
 
 
-@_remembered
+@remembered
 def _moved(below: Rank, rank: Rank, above: Rank, card: int, grounds: bool) -> tuple[Rank, Rank]:
     suits = rank.cards[card][0]
     kept = {(c, parent) for c, parent in below.pairs if parent != card or below.cards[c][0] & suits}
@@ -263,8 +269,8 @@ def _moved(below: Rank, rank: Rank, above: Rank, card: int, grounds: bool) -> tu
 # Dealing
 
 
-def dealt(outline: Outline, cards: Sequence[Card], may_be_empty: bool) -> Iterator[Outline]:
-    """What may follow a deal of these cards."""
+def dealt(outline: Outline, cards: Sequence[Card], may_be_empty: bool) -> Iterator[Outline | None]:
+    """What may follow a deal of these cards, and None for each way that counting rules out."""
     deal, width = outline.deals_left, len(outline.breaks)
     columns = []
     for column, last in enumerate(outline.breaks):
@@ -279,13 +285,14 @@ def dealt(outline: Outline, cards: Sequence[Card], may_be_empty: bool) -> Iterat
         elif misfits:
             ways.append((card, Cover(misfits, deal, beneath), ()))
         columns.append(ways)
+    if prod(map(len, columns)) > _MOST_WAYS:
+        raise TooManyWaysError
     counts = tuple(len(rank.cards) for rank in outline.ranks[: KING + 1])
     for way in product(*columns):
         after = Outline(deal - 1, (None,) * width, (NO_RANK,) * 15, outline.needs)
         for column, (pile, cover, _) in enumerate(way):
             after = _exposed(after, column, pile, cover)
-        if counted := _counted(after, deal, counts, [decided for _, _, decided in way]):
-            yield counted
+        yield _counted(after, deal, counts, [decided for _, _, decided in way])
 
 
 def _piles(outline: Outline, last: Break | None) -> Iterator[Pile]:
@@ -342,7 +349,7 @@ def _counted(outline: Outline, deal: int, needs: Counts, decided: list[Pile]) ->
     return outline._replace(needs=(*outline.needs[:deal], tuple(left), *outline.needs[deal + 1 :]))
 
 
-@_remembered
+@remembered
 def _ranks_in(piles: frozenset[Pile]) -> list[tuple[int, bool]]:
     """Each rank that some pile has, and whether all have it."""
     counts = Counter(rank for pile in piles for rank, _ in pile)

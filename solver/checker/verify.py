@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 from solver.checker.certificate import Certificate, FlawError
+from solver.checker.memo import keep_within
 from solver.game.answers import optional
 from solver.game.errors import IllegalMoveError, plural
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
 from solver.game.position import Position, cards_of
 
-BYTES_PER_CLAUSE = 1600
+_STEPS_TO_A_LOOK = 256  # at how much the checker remembers
 
 
 @dataclass(frozen=True)
@@ -46,29 +47,26 @@ def check_loss(
     position: Position, clauses: Iterable[object], limits: Limits, progress: Progress = unwatched
 ) -> Verification:
     """A certificate with a flaw leaves the loss unconfirmed: it does not show a win."""
-    deadline, certificate, size = time.perf_counter() + limits.seconds, Certificate(position), 0
+    deadline, certificate = time.perf_counter() + limits.seconds, Certificate(position)
     try:
-        for size, clause in enumerate(clauses, 1):
+        for count, clause in enumerate(clauses, 1):
             certificate.add(clause)
-            if limit := _limit_hit(limits, deadline, size):
-                return _too_large(limit)
-        outlines = sum(map(len, certificate.outlines.values()))
-        for done, _ in enumerate(certificate.checks(), 1):
-            progress("clauses", done, outlines + len(certificate.positions))
-            if limit := _limit_hit(limits, deadline, size):
-                return _too_large(limit)
+            if count > limits.nodes or certificate.size > limits.memory:
+                return _too_large("max-nodes" if count > limits.nodes else "memory")
+            if time.perf_counter() > deadline:
+                return _too_large("timeout")
+        outlines, done = sum(map(len, certificate.outlines.values())), 0
+        for step, is_whole in enumerate(certificate.checks()):
+            if is_whole:
+                progress("clauses", done := done + 1, outlines + len(certificate.positions))
+            if step % _STEPS_TO_A_LOOK == 0:
+                keep_within(limits.memory - certificate.size)
+            if time.perf_counter() > deadline:
+                return _too_large("timeout")
     except FlawError as flaw:
         return Verification("unconfirmed", f"the certificate is no proof: {flaw}")
     parts = f"{plural(len(certificate.positions), 'position')} and {plural(outlines, 'outline')}"
     return Verification("confirmed", f"no move leaves the certificate's {parts}, and none is won")
-
-
-def _limit_hit(limits: Limits, deadline: float, clauses: int) -> str | None:
-    if clauses > limits.nodes:
-        return "max-nodes"
-    if clauses * BYTES_PER_CLAUSE > limits.memory:
-        return "memory"
-    return "timeout" if time.perf_counter() > deadline else None
 
 
 def _too_large(limit: str) -> Verification:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from results.rows import BLIND, ROWS
 from solver.formats.json.batch_file import Outcome
 from solver.formats.json.values import FORMAT, check_format
+from solver.formats.writing import replace_whole
 from solver.game.result import UNDECIDED
 from solver.rates.digest import Digest
-from solver.rates.merge import Entries
+from solver.rates.entries import Entries
 
 FOLDER = Path(__file__).with_name("data")
 HARD_SECONDS = 1
@@ -47,7 +48,7 @@ class Data:
 
     def add(self, entries: Entries, timeout: float | None) -> None:
         """The next deals, or retries of unknown ones."""
-        for seed, entry in sorted(entries.items()):
+        for seed, entry in entries:
             number = seed - ROWS[self.name].first_seed
             if number == self.digest.deals:
                 self.digest.deals += 1
@@ -73,9 +74,7 @@ class Data:
             f'"{k}":{json.dumps(v, sort_keys=True, separators=(",", ":"))}'
             for k, v in fields.items()
         )
-        draft = FOLDER / f"{self.name}.new"
-        draft.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-        draft.replace(draft.with_suffix(".json"))
+        replace_whole(FOLDER / f"{self.name}.json", ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
 
 def _not_won_key(name: str) -> str:

@@ -3,12 +3,14 @@ import errno
 import json
 import multiprocessing
 import os
+import pickle
 import resource
 import signal
 import subprocess
 import sys
 import threading
 import time
+import tracemalloc
 from pathlib import Path
 
 import psutil
@@ -249,17 +251,71 @@ def test_default_jobs_keep_within_the_cpu_quota(monkeypatch):
     assert _workers(None) == 1
 
 
-def test_batch_runs_under_the_spawn_start_method(saved):
-    script = """if __name__ == "__main__":
-    import multiprocessing, solver
-    multiprocessing.set_start_method("spawn")
-    print(solver.batch("mop", seeds=range(10), jobs=2).unwinnable)
-else:
-    print("spawned ", end="", flush=True)  # one write, which the other worker cannot split
+@pytest.mark.parametrize("method", ["spawn", "forkserver"])
+def test_script_with_no_main_guard_is_not_run_again_by_workers(saved, method):
+    script = f"""import multiprocessing, solver
+multiprocessing.set_start_method("{method}")
+rate = solver.batch("mop", seeds=range(10), jobs=2)
+print(rate.winnable, rate.unwinnable, rate.unknown)
 """
     command = [sys.executable, saved(script, "job.py")]
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
-    assert ran.stdout.split() == ["spawned", "spawned", "2"]
+    assert ran.stdout.split() == ["8", "2", "0"]
+
+
+def test_workers_that_cannot_start_give_an_error_and_no_verdicts(monkeypatch):
+    monkeypatch.setattr("solver.rates.pools._serve_parent", lambda _parent: os._exit(1))
+    monkeypatch.setattr("multiprocessing.get_start_method", lambda **_: "fork")
+    with pytest.raises(solver.InputError, match="workers die before"):
+        solver.batch("mop", seeds=[1], jobs=1)
+
+
+def write_batch(name, verdicts, suits=4):
+    header = {"format": 1, "game": "mrs-mop", "rules": {"suits": suits}, "limits": {}}
+    deals = ({"seed": n, "verdict": v, "nodes": n, "seconds": 0.1} for n, v in enumerate(verdicts))
+    Path(name).write_text("".join(json.dumps(record) + "\n" for record in [header, *deals]))
+
+
+def test_report_holds_no_row_in_memory(cli):
+    write_batch("large", ["winnable"] * 30_000)
+    tracemalloc.start()
+    ran = cli("report", "large", "--hardest", 1, "--csv", "rows.csv")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert ran.out == "29999\n" and peak < 30 * 30_000
+
+
+def test_rate_keeps_its_rows_when_pickled_and_seeds_may_pass_64_bits(cli):
+    cli("batch", "mop", "--numbering", "pysol", "--seeds", f"{10**20},7", "--out", "out")
+    rate = pickle.loads(pickle.dumps(solver.report("out")))
+    assert [row["seed"] for row in rate.rows()] == [7, 10**20]
+
+
+def test_paired_difference_has_its_interval_and_unknown_deals_widen_it(cli):
+    """Bonett and Price's ends for 20 and 4 discordant pairs of 98 are 0.16 ± 0.0947."""
+    won, lost = ["winnable"], ["unwinnable"]
+    write_batch("a", 20 * won + 4 * lost + 74 * won)
+    write_batch("b", 20 * lost + 4 * won + 74 * won, suits=2)
+    write_batch("c", 20 * lost + 4 * won + 70 * won + 4 * ["unknown"], suits=2)
+    low, high = solver.report("a", "b", compare=True).difference
+    assert (low, high) == pytest.approx((0.0651, 0.2549), abs=1e-4)
+    wider = solver.report("a", "c", compare=True).difference
+    assert wider[0] == low and wider[1] > high + 0.04
+    assert "+6.51 to +25.49 points" in cli("report", "a", "b", "--compare").out
+
+
+def test_rows_of_losses_say_why_and_own_deals_keep_their_names(cli, saved):
+    file = saved(solver.to_json(lost := solver.deal("mop", 4)) | {"name": "Tuesday"})
+    (row,) = solver.batch(deals=file, out="out").rows()
+    assert (row["name"], row["why"]) == ("Tuesday", solver.solve(lost).why)
+
+
+def test_patterns_and_the_home_folder_are_expanded(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name, seeds in (("a", "0-1"), ("b", "2-3")):
+        cli(*QUICK, "--seeds", seeds, "--out", f"~/{name}.jsonl")
+    assert cli("report", "~/*.jsonl", "--json").json["deals"] == 4
+    assert "cannot read *.none" in cli("report", "*.none").err
 
 
 @pytest.fixture

@@ -10,9 +10,11 @@ from solver.cli.output import say, say_json
 from solver.cli.rates import say_rate
 from solver.formats.json.batch_file import OUTCOMES
 from solver.game.errors import plural
-from solver.rates.report import PLOT_FORMATS, Comparison
+from solver.rates.comparison import Comparison
+from solver.rates.report import PLOT_FORMATS
 
 _SHOWN = 20
+_SEEDS_AT_ONCE = 10_000
 
 
 @click.command("report")
@@ -72,8 +74,9 @@ def command(
         _say_comparison(found)
     elif found.seeds is None:
         say_rate(found)
-    elif found.seeds:
-        say("\n".join(map(str, found.seeds)))
+    else:
+        for first in range(0, len(found.seeds), _SEEDS_AT_ONCE):
+            say("\n".join(map(str, found.seeds[first : first + _SEEDS_AT_ONCE])))
 
 
 def _say_comparison(found: Comparison) -> None:
@@ -85,5 +88,8 @@ def _say_comparison(found: Comparison) -> None:
     say(" " * 12 + "".join(f"{column:>12}" for column in next(iter(table.values()))))
     for row, counts in table.items():
         say(f"{row:12}" + "".join(f"{count:>12,}" for count in counts.values()))
+    if found.difference:
+        low, high = (f"{100 * end:+.2f}" for end in found.difference)
+        say(f"The first's win rate less the second's: {low} to {high} points (95%, paired)")
     more = " (--json lists all)" if len(found.differ) > _SHOWN else ""
     say(f"Won in only one: {', '.join(map(str, found.differ[:_SHOWN])) or 'none'}{more}")

@@ -1,5 +1,7 @@
 """Getting a user's file as bytes and as text."""
 
+import codecs
+import glob
 import io
 import json
 import os
@@ -15,12 +17,20 @@ from solver.game.limits import format_size
 FileName: TypeAlias = str | os.PathLike[str]
 
 LARGEST_FILE = 1 << 20
+_BYTE_ORDER_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
 def as_path(name: FileName) -> Path:
     if not isinstance(name, str | os.PathLike) or "\0" in str(name):
         raise InputError(f"not the name of a file: {quoted(name)}")
-    return Path(name)
+    return Path(os.path.expanduser(name))  # which Windows' shells leave undone
+
+
+def matching(name: FileName) -> list[Path]:
+    """The files of a pattern such as "*.jsonl", which Windows' shells pass on as it is."""
+    if os.path.lexists(path := as_path(name)):
+        return [path]
+    return sorted(map(Path, glob.glob(str(path)))) or [path]
 
 
 @contextmanager
@@ -46,7 +56,11 @@ def first_bytes(name: FileName) -> bytes:
 
 def read_bytes(name: FileName, largest: int = LARGEST_FILE) -> bytes:
     with opened(name) as stream:
-        content = stream.read(largest + 1)
+        return read_up_to(stream, largest, name)
+
+
+def read_up_to(stream: io.BufferedReader, largest: int, name: FileName) -> bytes:
+    content = stream.read(largest + 1)
     if len(content) > largest:
         raise InputError(f"{name_of(name)} is larger than {format_size(largest)}B")
     return content
@@ -69,6 +83,8 @@ def decoded(content: bytes) -> str:
     """Text in UTF-8, UTF-16 or UTF-32, or else in Windows' Western code page."""
     from bs4.dammit import UnicodeDammit
 
+    if content in (b"", *_BYTE_ORDER_MARKS):  # the library takes empty text for a failure
+        return ""
     encodings = [json.detect_encoding(content), "cp1252", "latin-1"]
     return UnicodeDammit(content, encodings).unicode_markup or ""
 

@@ -9,7 +9,7 @@ from solver.analysis.blind import DEFAULT_EFFORT, check_has_hidden_cards, checke
 from solver.analysis.wilson import wilson
 from solver.deals import NUMBERINGS, STANDARD, checked_seed, game_number, rules_for
 from solver.formats.files import FileName
-from solver.formats.json.batch_file import Series
+from solver.formats.json.batch_file import PLAYER, Series
 from solver.formats.loaded import Settings, game_of
 from solver.game.deck import checked
 from solver.game.errors import InputError
@@ -127,9 +127,9 @@ def play(
     def job_for(series: Series) -> Job:
         check_has_hidden_cards(series.game)
         if tries and not one_deal:
-            graded = replace(series, effort=effort, tries=tries)
+            graded = replace(series, effort=effort, tries=tries, player=PLAYER)
             return Job(graded, _fitted(limits, memory, run), lines)
-        return Job(replace(series, effort=effort), Limits(None), lines)
+        return Job(replace(series, effort=effort, player=PLAYER), Limits(None), lines)
 
     if not one_deal:
         return _run_deals(job_for, seeds, deals, numbering, flags, run)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from solver.formats.json.batch_file import GAVE_UP, WON
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE
+from solver.rates.entries import Entry
 from solver.rates.interval import Tally
-from solver.rates.merge import Entry
 
 STEPS_PER_DECADE = 10
 

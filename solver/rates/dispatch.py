@@ -10,6 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 
 from solver.formats.json.batch_file import Outcome, Record, outcome_of
+from solver.game.errors import InputError
 from solver.rates.ledger import Ledger
 from solver.rates.pools import Pool, WorkerDiedError
 from solver.rates.work import Item, Job, crashed
@@ -19,6 +20,7 @@ _LARGEST_CHUNK = 128
 _MOST_WAITING = 512  # chunks held back behind a slow one, for each pair of workers
 _MOST_KNOWN = 1 << 14
 _MOST_DEATHS = 4
+_WAIT_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
 
 
 @dataclass
@@ -50,7 +52,7 @@ class Dispatcher:
     def outcomes(self) -> Generator[Outcome, None, None]:
         while self._feed():
             if self._waiting[0].records is None:
-                for future in wait(self._running, return_when=FIRST_COMPLETED).done:
+                for future in wait(self._running, _WAIT_SECONDS, FIRST_COMPLETED).done:
                     self._collect(future)
             while self._waiting and (records := self._waiting[0].records) is not None:
                 chunk = self._waiting.popleft()
@@ -69,6 +71,8 @@ class Dispatcher:
                 break
             self._waiting.append(chunk)
             if chunk.items:
+                if self._ledger:
+                    self._ledger.check_open()
                 self._running[self._pool.submit(self._job, chunk.items)] = chunk
             else:
                 chunk.records = []
@@ -101,8 +105,17 @@ class Dispatcher:
     def _run_alone(self, item: Item) -> Record:
         """One at a time, so that a deal that kills its worker takes no other with it."""
         for _ in range(_MOST_DEATHS):
-            try:
-                return self._pool.result(self._pool.submit(self._job, [item]))[0]
-            except WorkerDiedError:
-                continue
+            if records := self._attempt([item]):
+                return records[0]
+        if self._attempt([]) is None:
+            raise InputError("the workers die before they begin a deal, so none can be run")
         return crashed(self._job, item)
+
+    def _attempt(self, items: list[Item]) -> list[Record] | None:
+        future = self._pool.submit(self._job, items)
+        while not wait([future], _WAIT_SECONDS).done:
+            continue
+        try:
+            return self._pool.result(future)
+        except WorkerDiedError:
+            return None

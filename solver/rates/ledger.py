@@ -1,21 +1,18 @@
 """The file behind `--out`: what it already holds, and appending to it safely."""
 
-import logging
 import os
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
-
-import portalocker
 
 from solver.formats.json import batch_file
 from solver.formats.json.batch_file import (
     CRASHED,
     OUTCOMES,
-    TWO_PLAYERS,
     Outcome,
     Reader,
     Record,
@@ -23,11 +20,10 @@ from solver.formats.json.batch_file import (
     number_of,
     outcome_of,
 )
+from solver.formats.writing import BusyError, sole_writer, writing
 from solver.game.errors import InputError
 from solver.game.limits import Limits
 from solver.game.result import UNDECIDED
-
-_log = logging.getLogger(__name__)
 
 _BLOCK = 256
 _SYNC_SECONDS = 2.0
@@ -43,7 +39,8 @@ class Ledger:
         self._digests: dict[int, str] = {}
         self._synced = time.monotonic()
         self._preface = b""  # written before the first new record
-        self._caution = ""  # and said then
+        self.series = series
+        self._is_closed = False  # to new games, since an earlier blind player made its own
         header = batch_file.header_line(series, limits)
         stream.seek(0)
         start = stream.read(len(header))
@@ -60,11 +57,17 @@ class Ledger:
         block = self._blocks.get(key // _BLOCK)
         return OUTCOMES[block[key % _BLOCK] - 1] if block and block[key % _BLOCK] else None
 
+    def check_open(self) -> None:
+        """Raises unless deals may be added."""
+        if self._is_closed:
+            raise InputError(
+                f"{self._name} has the games of an earlier blind player, and adding to it would "
+                "mix two rates: give --out a new name"
+            )
+
     def append(self, records: list[Record]) -> None:
-        if self._caution:
-            _log.warning(self._caution)
         self._write(self._preface + b"".join(map(batch_file.encoded, records)))
-        self._preface, self._caution = b"", ""
+        self._preface = b""
         if time.monotonic() - self._synced > _SYNC_SECONDS:
             self.sync()
 
@@ -76,7 +79,7 @@ class Ledger:
     def _resume(self, series: Series) -> None:
         with open(self._stream.fileno(), "rb", closefd=False) as buffered:
             reader = Reader(buffered, self._name)
-            if reader.series != series:
+            if replace(reader.series, player=series.player) != series:
                 raise InputError(f"{self._name} holds {reader.series}, not {series}")
             for record in reader:
                 self._note(record, reader)
@@ -84,9 +87,8 @@ class Ledger:
         self._stream.seek(-1, os.SEEK_END)
         if self._stream.read(1) != b"\n":
             self._write(b"\n")
-        if reader.has_old_player:
-            self._caution = TWO_PLAYERS.format(self._name)
-        if reader.limits != self._limits or reader.has_old_player:
+        self.series, self._is_closed = reader.series, reader.series != series
+        if reader.limits != self._limits:
             self._preface = batch_file.limits_line(self._limits)
 
     def _note(self, record: Record, reader: Reader) -> None:
@@ -120,21 +122,13 @@ class Ledger:
 def open_ledger(path: Path, series: Series, limits: Limits) -> Iterator[Ledger]:
     if path.exists() and not path.is_file():
         raise InputError(f"cannot append to {path}: it is not a regular file")
-    lock = portalocker.Lock(path, "a+b", _LOCK_SECONDS, check_interval=0.05, buffering=0)
-    try:
-        stream = lock.acquire()
-    except portalocker.AlreadyLocked:
-        raise InputError(f"another batch is writing to {path}") from None
-    except portalocker.LockException as error:
-        cause = getattr(error.__cause__, "strerror", None) or error
-        raise InputError(f"cannot lock {path}: {cause}. Put it on another file system") from None
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {error.strerror}") from None
-    try:
-        ledger = Ledger(stream, str(path), series, limits)
+    with ExitStack() as stack:
         try:
-            yield ledger
-        finally:
-            ledger.sync()
-    finally:
-        lock.release()
+            stack.enter_context(sole_writer(path, _LOCK_SECONDS))
+        except BusyError:
+            raise InputError(f"another batch is writing to {path}") from None
+        with writing(path):
+            stream = stack.enter_context(open(path, "a+b", buffering=0))
+        ledger = Ledger(stream, str(path), series, limits)
+        stack.callback(ledger.sync)
+        yield ledger

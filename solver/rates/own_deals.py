@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from solver.analysis.remembered import digest_of
-from solver.formats.files import LARGEST_FILE, FileName, as_path, blaming, json_lines, read_bytes
+from solver.formats.files import LARGEST_FILE, FileName, as_path, blaming, json_lines
 from solver.formats.json.batch_file import OWN_DEALS, Series
-from solver.formats.load import load_bytes
+from solver.formats.load import doubts_text, load_bytes, read_table
 from solver.formats.loaded import Settings, game_of
 from solver.game.deck import checked
 from solver.game.errors import InputError, quoted
@@ -82,13 +82,15 @@ def _read(path: Path, flags: Settings, complain: Complaint) -> Iterator[_Found]:
     for key, name, source in _sources(path):
         place = str(source) if isinstance(source, Path) else f"{path}, line {key}"
         try:
-            loaded = load_bytes(source if isinstance(source, bytes) else read_bytes(source), flags)
+            loaded = load_bytes(source if isinstance(source, bytes) else read_table(source), flags)
             position = checked(loaded.current)
         except InputError as error:
             complain(str(error) if place in str(error) else f"{place}: {error}")
             continue
         for assumption in loaded.assumptions:
             _log.warning(f"{place}: assuming that {assumption}.")
+        if loaded.doubtful:
+            _log.warning(f"{place}: check {doubts_text(loaded)}.")
         yield _Found(key, position, loaded.title or name, place)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from solver.formats.outputs import PLOT_MARK, check_output
+from solver.formats.writing import writing
 from solver.game.errors import InputError
 from solver.rates.digest import STEPS_PER_DECADE, Digest
 
@@ -32,11 +33,9 @@ def figure(path: Path, title: str, x_label: str, y_label: str) -> Iterator["Axes
     if axes.get_legend_handles_labels()[0]:
         for text in page.legend(loc="outside lower center", frameon=False, fontsize=9).get_texts():
             text.set_parse_math(False)
-    try:
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         page.savefig(path, metadata={"Title": PLOT_MARK})
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {error.strerror}") from None
 
 
 def draw_all(runs: Mapping[str, Digest], folder: Path, suffix: str = "png") -> list[Path]:

@@ -67,10 +67,11 @@ class LocalPool:
         self._executor.shutdown(kill_workers=True)
 
     def _start(self) -> loky.ProcessPoolExecutor:
-        """Loky keeps within Windows' 61 workers. Forked ones inherit the loaded engine."""
+        """Loky keeps within Windows' 61 workers. Forked ones inherit the loaded engine. Loky's
+        own, unlike spawned ones, do not run the caller's script again."""
         chosen = multiprocessing.get_start_method(allow_none=True)
-        method = chosen or ("fork" if sys.platform == "linux" else None)
-        context = multiprocessing.get_context(method) if method else None
+        forks = chosen == "fork" or (chosen is None and sys.platform == "linux")
+        context = multiprocessing.get_context("fork") if forks else loky.backend.get_context("loky")
         return loky.ProcessPoolExecutor(
             self.size, context=context, initializer=_serve_parent, initargs=(os.getpid(),)
         )

@@ -1,17 +1,19 @@
 """The answer about many deals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 from solver.formats.json.batch_file import WON, Series
 from solver.game.answers import optional, unprinted
 from solver.game.errors import InputError
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE
 from solver.game.rules import Rules
+from solver.rates.entries import Entry
 from solver.rates.interval import Tally
-from solver.rates.merge import Entries
 from solver.rates.spreadsheet import rows_of
+
+Fetcher: TypeAlias = Callable[[], Iterable[tuple[int, Entry]]]  # of the deals behind a rate
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,8 @@ class Rate:
     grades: tuple[Grade, ...] | None = optional()
     skipped: int | None = optional()
     seeds: tuple[int, ...] | None = optional()
-    _entries: Callable[[], Entries] | None = unprinted()
+    player: int | None = optional()
+    _entries: Fetcher | None = unprinted()
 
     def rows(self) -> list[dict[str, Any]]:
         """One for each deal, with the columns of the CSV: `pandas.DataFrame(rate.rows())`."""
@@ -56,11 +59,11 @@ class Rate:
 
 
 def series_of(rate: Rate) -> Series:
-    blind = rate.effort, rate.tries_of, rate.tries
+    blind = rate.effort, rate.tries_of, rate.tries, rate.player
     return Series(rate.game, rate.rules, rate.numbering, bool(rate.face_up), *blind)
 
 
-def rate_of(series: Series, tally: Tally, entries: Callable[[], Entries] | None) -> Rate:
+def rate_of(series: Series, tally: Tally, entries: Fetcher | None) -> Rate:
     rate = Rate(
         series.game,
         series.rules,
@@ -71,6 +74,7 @@ def rate_of(series: Series, tally: Tally, entries: Callable[[], Entries] | None)
         effort=series.effort,
         tries_of=series.tries_of,
         tries=series.tries,
+        player=series.player,
         _entries=entries,
     )
     if series.is_blind:
@@ -82,6 +86,6 @@ def rate_of(series: Series, tally: Tally, entries: Callable[[], Entries] | None)
         return rate
     grades = tuple(
         Grade(key, entry.name, entry.outcome, won := entry.tries_won or 0, won / series.tries)
-        for key, entry in sorted(entries().items())
+        for key, entry in entries()
     )
     return replace(rate, won=sum(grade.won > 0 for grade in grades), grades=grades)

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from solver.formats.files import FileName, as_path
-from solver.formats.json.batch_file import Record, number_of
+from solver.formats.json.batch_file import Record
 from solver.game.errors import InputError, quoted
 from solver.game.limits import Progress
 from solver.game.result import Interrupted
+from solver.rates.entries import Entries, Entry
 from solver.rates.interval import Tally
-from solver.rates.merge import Entries, entry_of, merge
+from solver.rates.merge import merge
 from solver.rates.rate import Rate, rate_of
 from solver.rates.work import Item, Job
 
@@ -45,7 +46,7 @@ def run_series(job: Job, items: Iterable[Item], total: int | None, run: Run) -> 
     if job.lines and not out:
         raise InputError("--lines needs --out, the file that keeps them")
     keys: list[int] = []  # of graded deals, whose grades are read back
-    kept: Entries = {}
+    kept, series = Entries(), job.series
     keeps = run.keep_rows or job.series.tries
 
     def note(item: Item) -> Item:
@@ -53,18 +54,18 @@ def run_series(job: Job, items: Iterable[Item], total: int | None, run: Run) -> 
         return item
 
     def keep(records: list[Record]) -> None:
-        kept.update((number_of(record), entry_of(record)) for record in records if keeps)
+        kept.add(records if keeps else ())
 
     def rate() -> Rate:
         counted = keys[: tally.total()] if job.series.tries else None
         if out:
-            return rate_of(job.series, tally, partial(_entries_in, out, counted))
-        entries = dict(islice(kept.items(), tally.total()))
-        return rate_of(job.series, tally, entries.copy if keeps else None)
+            return rate_of(series, tally, partial(_entries_in, out, counted))
+        return rate_of(series, tally, partial(islice, kept, tally.total()) if keeps else None)
 
     try:
         with ExitStack() as stack:
             ledger = stack.enter_context(open_ledger(out, job.series, job.limits)) if out else None
+            series = ledger.series if ledger else series
             pool = stack.enter_context(closing(open_pool(job, run.jobs, run.scheduler)))
             deals = Dispatcher(
                 job, map(note, items), pool, ledger, ledger.append if ledger else keep
@@ -82,9 +83,9 @@ def run_series(job: Job, items: Iterable[Item], total: int | None, run: Run) -> 
     return rate()
 
 
-def _entries_in(path: Path, keys: list[int] | None) -> Entries:
-    (entries,) = merge([path]).values()
-    return entries if keys is None else {key: entries[key] for key in keys}
+def _entries_in(path: Path, keys: list[int] | None) -> Iterator[tuple[int, Entry]]:
+    (entries,), wanted = merge([path]).values(), set(keys or ())
+    return (pair for pair in entries if keys is None or pair[0] in wanted)
 
 
 def _precision(given: float | str | None) -> float | None:

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from numbers import Integral
-from pathlib import Path
 
-from solver.formats.files import FileName, decoded, read_bytes
+from solver.formats.files import FileName, as_path, decoded, read_bytes
 from solver.game.errors import InputError, quoted
 
 _PART = re.compile(r"([0-9]{1,30})(?:(?:-|\.\.)([0-9]{1,30}))?")
@@ -68,7 +67,7 @@ def parse_seeds(text: str) -> Seeds:
 
 def _is_file(text: str) -> bool:
     try:
-        return Path(text).exists()
+        return as_path(text).exists()
     except (OSError, ValueError):
         return False
 

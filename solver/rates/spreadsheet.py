@@ -1,35 +1,35 @@
 """A row for each deal: for pandas, and as CSV."""
 
 import csv
-import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from solver.formats.json.batch_file import GAVE_UP, WON, Outcome, Series
-from solver.rates.merge import Entries
+from solver.formats.writing import writing
+from solver.rates.entries import Entries, Entry
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _COLUMNS = "seed verdict nodes seconds length name game suits removal dealing numbering"
-_COLUMNS += " method limit tries_won"
+_COLUMNS += " method limit tries_won why"
 _BLIND_WORDS: dict[Outcome, str] = {WON: "won", GAVE_UP: "not won"}
 
 
-def rows_of(series: Series, entries: Entries) -> Iterator[dict[str, Any]]:
+def rows_of(series: Series, entries: Iterable[tuple[int, Entry]]) -> Iterator[dict[str, Any]]:
     shared, names = (series.game, *vars(series.rules).values(), series.numbering), _COLUMNS.split()
-    for key, entry in sorted(entries.items()):
+    for key, entry in entries:
         word = _BLIND_WORDS.get(entry.outcome, entry.outcome)
         spent = entry.nodes, entry.seconds, entry.length
         cells = key, word, *spent, entry.name, *shared, entry.method, entry.limit, entry.tries_won
-        yield dict(zip(names, cells, strict=True))
+        yield dict(zip(names, (*cells, entry.why), strict=True))
 
 
-def csv_text(merged: dict[Series, Entries]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(_COLUMNS.split())
-    for series, entries in merged.items():
-        writer.writerows(map(_as_text, row.values()) for row in rows_of(series, entries))
-    return text.getvalue()
+def write_csv(path: Path, merged: dict[Series, Entries]) -> None:
+    with writing(path), open(path, "w", encoding="utf-8", errors="replace", newline="") as stream:
+        writer = csv.writer(stream)
+        writer.writerow(_COLUMNS.split())
+        for series, entries in merged.items():
+            writer.writerows(map(_as_text, row.values()) for row in rows_of(series, entries))
 
 
 def _as_text(value: object) -> object:

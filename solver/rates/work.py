@@ -83,6 +83,7 @@ def _solved(job: Job, item: Item) -> Record:
         "length": len(result.moves) if result.verdict == WINNABLE else None,
     }
     record |= {"limit": result.limit} if result.limit else {"method": result.method}
+    record |= {"why": result.why} if result.why else {}
     if job.lines and result.verdict == WINNABLE:
         record["moves"] = line_data(result.moves)
     return record

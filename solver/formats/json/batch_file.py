@@ -23,12 +23,10 @@ GAVE_UP: Final = "gave-up"
 Outcome: TypeAlias = Verdict | BlindOutcome  # of one deal in a batch
 OUTCOMES: tuple[Outcome, ...] = (*VERDICTS, WON, GAVE_UP)
 
-TWO_PLAYERS = (
-    "{} was begun by the weaker blind player of an earlier release, so the rate mixes two players."
-)
+PLAYER = 2  # the number of the blind player; it goes up whenever the same view gets another plan
 CRASHED = "crash"  # the `limit` of a deal whose workers kept dying; any later run retries it
 OWN_DEALS = "file"  # the numbering of an author's own positions: seeds count them from 1
-_WEAKER_PLAYERS = ("0.1.0", "0.2.0")  # releases whose blind player was another
+_FIRST_PLAYER = ("0.1.0", "0.2.0")  # its releases; files that name no player go by theirs
 _LONGEST_LINE = 64 << 20
 _NUMBERS = (int, float)
 _DECODER = json.JSONDecoder()
@@ -45,6 +43,7 @@ class Series:
     effort: int | None = None  # set where the blind player played, rather than the solver
     tries_of: int | None = None  # set where it played this one seed again and again
     tries: int | None = None  # set where each deal was solved, then graded by so many blind games
+    player: int | None = None  # set with `effort`
 
     @property
     def is_blind(self) -> bool:
@@ -60,6 +59,7 @@ class Series:
         parts += [f"{self.numbering} numbering"] * (self.numbering != "standard")
         parts += ["face up"] * self.face_up
         parts += [f"played blind at effort {self.effort}"] * (self.effort is not None)
+        parts += [f"by the earlier player {self.player}"] * (self.player not in (None, PLAYER))
         parts += [f"tries of seed {self.tries_of}"] * (self.tries_of is not None)
         parts += [f"{self.tries} tries of each deal"] * (self.tries is not None)
         return ", ".join(parts)
@@ -107,6 +107,7 @@ class Reader:
     def __init__(self, stream: IO[bytes], name: str) -> None:
         self._stream, self._name = stream, name
         self.line_number = 1
+        self.mixes_players = False  # as release 0.4.0 let a file do
         first = stream.readline(_LONGEST_LINE)
         self.whole_bytes = len(first)
         try:
@@ -115,9 +116,6 @@ class Reader:
                 raise InputError("not a batch file: it does not begin with a batch header")
             check_format(header)
             self.series, self.limits = _series(header), _limits(header["limits"])
-            self.has_old_player = (
-                bool(self.series.effort) and header.get("version") in _WEAKER_PLAYERS
-            )
         except InputError as error:
             raise self.fault(str(error)) from None
 
@@ -147,6 +145,7 @@ class Reader:
         if "game" in record and _series(record) != self.series:  # files joined with `cat`
             raise InputError(f"a second header, for {_series(record)}")
         self.limits = _limits(record["limits"])
+        self.mixes_players |= self.series.player == 1 and _player(record) != 1
 
 
 def _parsed(text: bytes) -> Any:
@@ -195,7 +194,13 @@ def _series(header: Record) -> Series:
         effort,
         tries_of,
         tries,
+        effort and _player(header),
     )
+
+
+def _player(record: Record) -> int:
+    unnamed = 1 if record.get("version") in _FIRST_PLAYER else 2
+    return expect(record.get("player", unnamed), int, '"player"')
 
 
 def _limits(value: object) -> Limits:

@@ -13,6 +13,7 @@ from solver.formats.files import FileName, blaming, opened
 from solver.formats.json.cobweb import position_data, read
 from solver.formats.json.values import FORMAT, check_format, expect
 from solver.formats.loaded import Settings
+from solver.formats.writing import writing
 from solver.game.errors import InputError
 from solver.game.position import Position
 
@@ -23,15 +24,13 @@ _COMPACT = json.JSONEncoder(separators=(",", ":")).encode
 
 def write_proof(path: Path, position: Position, clauses: Iterable[object]) -> None:
     header = {"format": FORMAT, "proof_of": position_data(position)}
-    try:
-        with (
-            open(path, "wb") as file,
-            gzip.GzipFile(PROOF_MARK, "wb", 6, file, mtime=0) as packed,
-            io.TextIOWrapper(packed, "ascii", newline="") as text,
-        ):
-            text.writelines(f"{_COMPACT(line)}\n" for line in chain([header], clauses))
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {error.strerror}") from None
+    with (
+        writing(path),
+        open(path, "wb") as file,
+        gzip.GzipFile(PROOF_MARK, "wb", 6, file, mtime=0) as packed,
+        io.TextIOWrapper(packed, "ascii", newline="") as text,
+    ):
+        text.writelines(f"{_COMPACT(line)}\n" for line in chain([header], clauses))
 
 
 @contextmanager
@@ -47,6 +46,8 @@ def reading_proof(name: FileName) -> Iterator[tuple[Position, Iterator[object]]]
 def _lines(stream: gzip.GzipFile) -> Iterator[object]:
     try:
         while line := stream.readline(_LONGEST_LINE):
+            if len(line) == _LONGEST_LINE:
+                raise ValueError
             yield json.loads(line)
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, RecursionError):
         raise InputError("not a certificate, or one that is damaged or cut short") from None

@@ -19,7 +19,7 @@ from solver.game.cards import RANK
 from solver.game.deck import unseen_cards
 from solver.game.games import GAMES
 from solver.game.position import along
-from tests.support import ALL_RULES, DATA, read
+from tests.support import ALL_RULES, DATA, cobweb, read
 
 MOP, SPIDER = solver.deal("mop", 1), solver.deal("spider", 1)
 LINES = [" ".join(column) for column in MOP.columns]
@@ -196,10 +196,10 @@ def test_kpat_save_in_three_suits_is_read():
 
 
 def pysol_save(game_id, seed, position, turns=()):
-    cards = list(enumerate(pysol.new_deck(position.rules.suits)))
+    cards = list(enumerate(pysol.new_deck(position.game, position.rules.suits)))
     stacks = [
         (position.stock[::-1], 50),
-        *[((), 0)] * 8,
+        *[((), 0)] * 4 * GAMES[position.game].decks,
         *zip(position.columns, position.hidden, strict=True),
     ]
     values = ["PySolFC", "3.6.1", (3, 6, 1), 0, 1, game_id, seed, None, len(stacks)]
@@ -241,7 +241,7 @@ def test_wrong_number_of_suits_is_refused_though_the_last_table_fits():
 @pytest.mark.parametrize(
     ("content", "name"),
     [
-        (pysol_save(24, 1, SPIDER), "of Spiderette"),
+        (pysol_save(29, 1, SPIDER), "of Scorpion"),
         (pysol_save(12345, 1, SPIDER), "game number 12345"),
         ('<?xml version="1.0"?>\n<!DOCTYPE kpat>\n<dealer id="17"></dealer>', "old <dealer> form"),
     ],
@@ -306,3 +306,33 @@ def test_json_values_of_the_wrong_type_give_one_error():
                 except InputError as error:
                     assert str(error)
                 data[key] = kept
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda data: data | {"wrap": True}, "unknown key 'wrap'"),
+        (lambda data: data | {"Hidden": []}, 'is "hidden" meant'),
+        (lambda data: {"position": data, "rules": {"suits": 1}}, "unknown key 'rules'"),
+        (lambda data: data | {"moves": [{"from": 1, "to": 2, "cards": 3}]}, "key 'cards'"),
+        (lambda _: deal_data(SPIDER) | {"reserve": ["AS"]}, "unknown key 'reserve'"),
+    ],
+)
+def test_unknown_key_is_never_dropped(edit, message):
+    with pytest.raises(InputError, match=message):
+        read(edit(solver.to_json(SPIDER)))
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])
+def test_empty_file_gets_only_its_error(saved, content):
+    (message,) = cobweb("deal", "--file", saved(content)).stderr.splitlines()
+    assert message.endswith("the file is empty")
+
+
+@pytest.mark.parametrize(
+    "name", ["pysol-simple-simon", "pysol-spiderette", "pysol-will-o-the-wisp"]
+)
+def test_pysol_save_of_one_deck_gives_its_table_and_history(name):
+    loaded = read((DATA / f"{name}.pso").read_bytes())
+    assert loaded.start == solver.deal(name[6:], loaded.seed, numbering="pysol")
+    assert len(loaded.moves) >= 20 and loaded.start.play(*loaded.moves) == loaded.position

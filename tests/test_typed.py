@@ -8,7 +8,7 @@ import pytest
 import solver
 from solver.formats.typed import move_list
 from solver.formats.typed.printing import table_text
-from tests.support import DATA, masked, read
+from tests.support import DATA, masked, read, run_of
 
 TYPED = DATA / "typed"
 OPENING = (TYPED / "unmarked-opening.txt").read_text()
@@ -29,6 +29,15 @@ def right_value(name):
         ("bottom-aligned-pipes", "end in the playable card"),
         ("word-counts-hyphens", "^$"),
         ("windows7-bare-xml", "^$"),
+        ("bar-before-each-midgame", "^$"),
+        ("bar-labels", "^$"),
+        ("colon-columns", "this is Simple Simon"),
+        ("dashes-midgame", "^$"),
+        ("dashes-opening", "the stock has 50 cards"),
+        ("hash-down", "^$"),
+        ("labels-from-0", "^$"),
+        ("russian-ranks", "2 suits"),
+        ("simon-unnamed", "this is Simple Simon"),
     ],
 )
 def test_published_shape_gives_its_right_value(cli, name, assumption):
@@ -43,6 +52,14 @@ def test_published_shape_gives_its_right_value(cli, name, assumption):
         ("dashes-colons-notes", 'line 1: .* a note goes after "#"'),
         ("stock-at-side", "line 4 .* a stock goes beneath the table"),
         ("text-move-list", "list of moves"),
+        ("labels-from-0-moves", "the moves in a file of their own"),
+        ("minus-zero-ten", r"face-down card as \[7c\]"),
+        ("row-numbers-colons", "number the columns from 1"),
+        ("run-ranges", "every card of a run"),
+        ("scorpion", "'Scorpion', which Cobweb does not play"),
+        ("solvitaire-print", "--deal-only"),
+        ("stock-by-column", "line after line, or have one line for each column"),
+        ("xspider-save", "xspider"),
     ],
 )
 def test_one_off_shape_is_refused_with_its_cause(name, cause):
@@ -79,8 +96,48 @@ def test_one_deck_opening_reads_one_column_a_line(game):
     assert read("\n".join(lines), game=game).position == position
 
 
-def test_ten_columns_that_name_no_game_stay_spider():
-    assert read({"columns": solver.deal("simple-simon", 1).columns}).position.game == "spider"
+def test_ten_columns_are_simple_simon_only_if_they_hold_one_whole_deck():
+    simon = solver.deal("simple-simon", 1)
+    assert read({"columns": simon.columns}).position == simon
+    assert read({"columns": simon.columns}, game="spider").position.game == "spider"
+    assert read({"columns": [run_of("S").split()[::-1], *[[]] * 9]}).position.game == "spider"
+
+
+@pytest.mark.parametrize("stock", ["", "Stock: 5", "Deals: 5 left"])
+def test_stock_that_follows_from_the_table_is_used(stock):
+    assert read(ROWS + stock).position.stock == ("??",) * 50
+
+
+def test_card_left_out_is_not_made_up_for_with_a_stock():
+    """These 64 cards and a stock of 40 would be a whole pack."""
+    columns = [*map(run_of, "SHDC"), run_of("S")[3:], *["-"] * 5]
+    with pytest.raises(solver.InputError, match="do not make up the deck"):
+        read("\n".join(f"{number}: {cards}" for number, cards in enumerate(columns, 1)))
+
+
+def test_bars_between_cards_never_turn_a_short_column_face_down():
+    position = solver.deal("spiderette", 1, face_up=True)
+    lines = [f"{n}: {' | '.join(column)}" for n, column in enumerate(position.columns, 1)]
+    text = "\n".join(["Rules: face up", *lines, "Stock: " + " ".join(position.stock)])
+    assert read(text).position == position
+
+
+def test_table_of_another_game_is_refused_even_with_no_title():
+    with pytest.raises(solver.InputError, match="neither Spiderette nor"):
+        read((TYPED / "scorpion.txt").read_text().partition("\n")[2])
+
+
+def test_ten_or_ace_among_two_alphabets_is_refused():
+    text = (TYPED / "russian-ranks.txt").read_text()
+    assert read(text.replace("3♠", "\u0422♠")).position.columns[1][-1] == "AS"
+    with pytest.raises(solver.InputError, match=r"line 2: .* a ten or an ace"):
+        read(text.replace("3♠", "T♠"))
+
+
+def test_deals_out_of_order_are_refused():
+    text = (TYPED / "bar-labels.txt").read_text()
+    with pytest.raises(solver.InputError, match="order of their lines, or of their numbers"):
+        read(text.replace("Deal0", "Deal5"))
 
 
 def test_bottom_aligned_table_of_ten_rows_is_not_taken_for_columns():
@@ -93,10 +150,9 @@ def test_bottom_aligned_table_of_ten_rows_is_not_taken_for_columns():
 @pytest.mark.parametrize(
     ("stock", "message"),
     [
-        ("Stock: 5", "line 7: the stock has 5 cards.*not deals"),
+        ("Stock: 4", "line 7: the stock has 4 cards"),
         ("Stock: 60", "line 7: the stock has 60 cards"),
         ("Stock: 40", "the stock has 40 cards.*need a stock of 50"),
-        ("", "the stock is missing.*need a stock of 50"),
     ],
 )
 def test_wrong_stock_is_named(stock, message):

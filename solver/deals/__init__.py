@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from solver.deals import kpat, pysol, standard, windows
 from solver.game.errors import InputError, quoted
-from solver.game.games import GAMES, MRS_MOP, SPIDER, game_named
+from solver.game.games import GAMES, SPIDER, game_named
 from solver.game.position import Position
 from solver.game.rules import Rules, overridden
 
@@ -24,11 +24,11 @@ class Numbering(NamedTuple):
 
 
 STANDARD, PYSOL, PYSOL_MS = "standard", "pysol", "pysol-ms"
-_TWO_DECKS, _MANUAL = (MRS_MOP, SPIDER), Rules(removal="manual")
+_MANUAL = Rules(removal="manual")
 NUMBERINGS = {
     STANDARD: Numbering(standard.deal, tuple(GAMES), range(1 << 32), Rules(), (4, 3, 2, 1)),
-    PYSOL: Numbering(pysol.deal, _TWO_DECKS, range(1, 10**20 + 1), _MANUAL),
-    PYSOL_MS: Numbering(pysol.deal_ms, _TWO_DECKS, range(1, 1 << 33), _MANUAL),
+    PYSOL: Numbering(pysol.deal, tuple(GAMES), range(1, 10**20 + 1), _MANUAL),
+    PYSOL_MS: Numbering(pysol.deal_ms, tuple(GAMES), range(1, 1 << 33), _MANUAL),
     "windows": Numbering(windows.deal, (SPIDER,), range(1 << 32), Rules()),
     "kpat": Numbering(
         kpat.deal, (SPIDER,), range(1, 1 << 31), Rules(dealing="relaxed"), (4, 3, 2, 1)

@@ -7,11 +7,11 @@ from solver.game.games import GAMES
 from solver.game.position import Position
 from solver.game.rules import Rules
 
-_SUIT_ORDER = {4: "CDHS", 3: "CSHS", 2: "HSHS", 1: "SSSS"}
+SUIT_ORDER = {4: "CDHS", 3: "CSHS", 2: "HSHS", 1: "SSSS"}
 
 
 def deal(game: str, seed: int, rules: Rules) -> Position:
-    deck = [rank + suit for rank in RANKS for suit in _SUIT_ORDER[rules.suits]] * 2
+    deck = [rank + suit for rank in RANKS for suit in SUIT_ORDER[rules.suits]] * 2
     microsoft.shuffle(deck, seed)
     deck.reverse()
     order = in_rows(GAMES[game].heights)

@@ -12,6 +12,8 @@ _SUIT = f"([{''.join(_SUITS)}])"
 _RANK = "(10|[2-9ATJQK])"
 _RANK_FIRST = re.compile(f"{_RANK}{_SUIT}?")
 _SUIT_FIRST = re.compile(_SUIT + _RANK)
+RUSSIAN = "\u0422\u0412\u0414\u041a"  # the ace, which looks like our ten; jack, queen and king
+_FROM_RUSSIAN = str.maketrans(RUSSIAN, "AJQK")
 _UNKNOWNS = ("??", "?", "XX", "X", "##")
 _INVISIBLE = re.compile("[\ufe0e\ufe0f\ufeff\u200b-\u200f\u2060]|\x1b\\[[0-9;]*m")
 FORMS = "write a card like 10S, TS or 10♠, with A J Q K and S H D C; ?? is one not seen"
@@ -24,7 +26,7 @@ def normalised(text: str) -> str:
 
 def card_named(name: str) -> str | None:
     """A card, a bare rank if the name has no suit, or None if it is no card."""
-    name = normalised(name).strip().upper()
+    name = normalised(name).strip().upper().translate(_FROM_RUSSIAN)
     if name in _UNKNOWNS:
         return UNKNOWN
     if match := _RANK_FIRST.fullmatch(name):
@@ -41,6 +43,18 @@ def suit_named(name: object, where: str) -> str:
     if suit := _SUITS.get(word) or _SUIT_WORDS.get(word):
         return suit
     raise InputError(f"{where}: {quoted(name)} is not a suit")
+
+
+def check_alphabet(written: list[tuple[str, str]]) -> None:
+    """Of pairs of a card as it was written, and its place. T is a ten, but its Russian double an
+    ace, so among letters of the other alphabet it could be either."""
+    letters = {letter: where for text, where in written for letter in text.upper()}
+    for double, others in (("T", RUSSIAN[1:3]), (RUSSIAN[0], "AJQ")):
+        if double in letters and letters.keys() & set(others):
+            raise InputError(
+                f"{letters[double]}: among Russian and Latin letters, {double} could be a ten or "
+                "an ace: write 10 or A"
+            )
 
 
 def with_suit(named: list[tuple[str, str]]) -> list[Card]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
+from solver.formats.card_names import suit_named
 from solver.formats.suits import in_usual_suits
-from solver.game.cards import Card
+from solver.game.cards import RANK, RUN_LENGTH, UNKNOWN, Card
 from solver.game.deck import Locator, check_shape, removed_runs, unseen_cards
 from solver.game.errors import IllegalMoveError, InputError
-from solver.game.games import GAMES, game_named
+from solver.game.games import GAMES, SIMPLE_SIMON, game_named, usual_game
 from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import Verdict
@@ -23,6 +25,7 @@ class Settings(NamedTuple):
     dealing: str | None = None
     game: str | None = None
     face_up: bool = False
+    removed: str | None = None  # the suits of the runs that have left, such as "SH"
 
     def applied_to(self, rules: Rules) -> Rules:
         return overridden(rules, self.suits, self.removal, self.dealing)
@@ -44,6 +47,7 @@ class Loaded:
     numbering: str | None = None
     title: str | None = None
     assumptions: tuple[str, ...] = ()  # on which the reading rests, for the user to check
+    doubtful: tuple[tuple[int, int], ...] | None = None  # of a picture: columns and cards
 
     @property
     def current(self) -> Position:
@@ -69,19 +73,28 @@ def game_of(stated: Settings, flags: Settings) -> str:
 def assemble(
     columns: Sequence[Sequence[Card]],
     hidden: Sequence[int],
-    stock: Sequence[Card],
+    stock: Sequence[Card] | None,
     stated: Settings,
     flags: Settings,
     removed: Sequence[str] | None = None,
     locate: Locator | None = None,
 ) -> Loaded:
-    """Check cards from a file. Flags override the rules it states; the cards give the suits."""
+    """Check cards from a file. Flags override the rules it states; the cards give the suits.
+    With `stock` None the file says nothing of it."""
+    game, notes = game_of(stated, flags), list[str]()
+    removed = removed if flags.removed is None else suits_named(flags.removed, "--removed")
+    if stock is None and (stock := _implied_stock(columns, game)):
+        notes.append(f"the stock has {len(stock)} cards, as those on the table imply")
+    rules = flags.applied_to(stated.applied_to(Rules()))
+    if not game and not stock and not any(hidden) and _is_one_deck(columns, removed or (), rules):
+        game = SIMPLE_SIMON
+        notes.append("this is Simple Simon, since it has one deck; or name the game")
     position = Position(
         tuple(map(tuple, columns)),
         (0,) * len(columns) if flags.face_up else tuple(hidden),
-        tuple(stock),
-        flags.applied_to(stated.applied_to(Rules())),
-        game_of(stated, flags),
+        tuple(stock or ()),
+        rules,
+        game,
         None if removed is None else tuple(removed),
     )
     check_shape(position)
@@ -89,4 +102,39 @@ def assemble(
     unseen = tuple(unseen_cards(position, locate))
     if unseen:
         position = replace(position, removed=tuple(removed_runs(position, unseen)))
-    return Loaded(position if unseen else position.play(), unseen, assumptions=assumptions)
+    return Loaded(
+        position if unseen else position.play(), unseen, assumptions=(*notes, *assumptions)
+    )
+
+
+def suits_named(text: str, where: str) -> list[str]:
+    """From such as "S H", "sh" or "spades, hearts"."""
+    words = str(text).replace(",", " ").split()
+    names = chain.from_iterable(word if len(word) < 5 else [word] for word in words)
+    return [suit_named(name, where) for name in names]
+
+
+def stock_for(on_table: int, width: int, game: str) -> int:
+    """The size of stock that makes whole runs with so many cards, or 0. At most one does."""
+    rows = [GAMES[game]] if game else [row for row in GAMES.values() if row.width == width]
+    fitting = (
+        size
+        for row in rows
+        for size in row.stock_sizes
+        if (on_table + size) % RUN_LENGTH == 0 and on_table + size <= row.decks * len(RANK)
+    )
+    return next(fitting, 0)
+
+
+def _implied_stock(columns: Sequence[Sequence[Card]], game: str) -> list[Card]:
+    """Only where other cards are unseen or nothing has moved: elsewhere a card was left out."""
+    size = stock_for(sum(map(len, columns)), len(columns), game)
+    heights = GAMES[game or usual_game(len(columns), size)].heights
+    is_fresh = sorted(map(len, columns)) == sorted(heights)
+    return [UNKNOWN] * size if is_fresh or UNKNOWN in chain(*columns) else []
+
+
+def _is_one_deck(columns: Sequence[Sequence[Card]], removed: Sequence[str], rules: Rules) -> bool:
+    cards = {*chain(*columns)} - {UNKNOWN}
+    is_whole = len(cards) == sum(map(len, columns)) == len(RANK) - RUN_LENGTH * len(removed)
+    return is_whole and len(columns) == GAMES[SIMPLE_SIMON].width and rules.suits == 4

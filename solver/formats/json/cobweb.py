@@ -1,18 +1,30 @@
 """Cobweb's own JSON for positions and moves, alone or within a result."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
+from itertools import chain
 from typing import Any
 
-from solver.formats.card_names import FORMS, card_named, suit_named, with_suit
-from solver.formats.json.values import FORMAT, check_format, expect
+from solver.formats.card_names import FORMS, card_named, check_alphabet, suit_named, with_suit
+from solver.formats.json.values import FORMAT, check_format, check_keys, expect
 from solver.formats.loaded import Loaded, Settings, assemble
 from solver.game.cards import SUITS
 from solver.game.errors import InputError, quoted
 from solver.game.moves import Deal, Line, Move, Remove, Shift
 from solver.game.position import Position, check_form, has_unknown
-from solver.game.result import VERDICTS
+from solver.game.result import VERDICTS, Result
 from solver.game.rules import OPTIONS
+
+_LABELS = {"format", "title", "name", "id", "seed", "numbering"}
+_OF_A_POSITION = {
+    *_LABELS,
+    *("game", "rules", "columns", "hidden", "stock", "removed", "shown_suits", "doubtful"),
+}
+_BESIDE_A_POSITION = {  # in a result, a blind game or the coach's file
+    *_LABELS,
+    *(field.name for field in fields(Result)),
+    *("shortest", "winnable_share", "deals", "won", "interval", "effort", "coach"),
+}
 
 
 def position_data(position: Position) -> dict[str, Any]:
@@ -45,12 +57,16 @@ def line_data(moves: Iterable[Move]) -> list[dict[str, Any]]:
 def read(data: dict[str, Any], flags: Settings) -> Loaded:
     """A position, a result, or a position with the moves played from it."""
     check_format(data)
-    loaded = _position(expect(data.get("position", data), dict, '"position"'), flags)
+    own = {key: value for key, value in data.items() if key not in _BESIDE_A_POSITION}
+    if "position" in data:
+        check_keys(data, _BESIDE_A_POSITION, "the JSON")
+    loaded = _position(expect(data.get("position", own), dict, '"position"'), flags)
     verdict = data.get("verdict")
     if verdict is not None and verdict not in VERDICTS:
         raise InputError(f'"verdict" must be one of {", ".join(VERDICTS)}, not {quoted(verdict)}')
     covered = expect(_given(data, "covered", []), list, '"covered"')
-    seed, numbering, title = (data.get(key) for key in ("seed", "numbering", "title"))
+    seed, numbering, title = data.get("seed"), data.get("numbering"), data.get("title")
+    name = next((str(data[key]) for key in ("name", "id") if data.get(key) is not None), None)
     return replace(
         loaded,
         start=loaded.position if "moves" in data else None,
@@ -60,7 +76,7 @@ def read(data: dict[str, Any], flags: Settings) -> Loaded:
         covered=tuple(expect(count, int, '"covered"') for count in covered),
         seed=None if seed is None else expect(seed, int, '"seed"'),
         numbering=None if numbering is None else expect(numbering, str, '"numbering"'),
-        title=None if title is None else expect(title, str, '"title"'),
+        title=name if title is None else expect(title, str, '"title"'),
     )
 
 
@@ -76,7 +92,7 @@ def read_rules(value: object) -> Settings:
     return Settings(**options)
 
 
-def _given(data: dict[str, Any], key: str, default: object) -> object:
+def _given(data: dict[str, Any], key: str, default: object) -> Any:
     return default if data.get(key) is None else data[key]
 
 
@@ -84,9 +100,12 @@ def _position(data: dict[str, Any], flags: Settings) -> Loaded:
     check_format(data)
     if "columns" not in data:
         raise InputError('the JSON has no "columns", so it is not a position')
+    check_keys(data, _OF_A_POSITION, "the position")
     columns = expect(data["columns"], list, '"columns"')
     piles = [_names(column, f"column {number}") for number, column in enumerate(columns, 1)]
     piles.append(_names(_given(data, "stock", []), "the stock"))
+    written = zip(chain(*columns, _given(data, "stock", [])), chain(*piles), strict=True)
+    check_alphabet([(text, where) for text, (_, where) in written])
     cards = iter(with_suit([named for pile in piles for named in pile]))
     *table, stock = ([next(cards) for _ in pile] for pile in piles)
     hidden = expect(_given(data, "hidden", [0] * len(columns)), list, '"hidden"')
@@ -94,7 +113,7 @@ def _position(data: dict[str, Any], flags: Settings) -> Loaded:
     if removed is not None:
         removed = [suit_named(suit, '"removed"') for suit in expect(removed, list, '"removed"')]
     stated = read_rules(_given(data, "rules", {}))._replace(game=data.get("game"))
-    loaded = assemble(table, hidden, stock, stated, flags, removed)
+    loaded = assemble(table, hidden, stock if "stock" in data else None, stated, flags, removed)
     position = replace(
         loaded.position,
         shown_suits=expect(
@@ -117,13 +136,14 @@ def _names(pile: object, what: str) -> list[tuple[str, str]]:
 
 def read_move(value: object, where: str) -> Move:
     data = expect(value, dict, where)
+    check_keys(data, ("from", "to", "count", "deal", "remove"), where)
     match sorted(data.keys() & {"deal", "remove", "from", "to"}):
         case ["deal"] if data["deal"] is True:
             return Deal()
         case ["remove"]:
             return Remove(expect(data["remove"], int, f'{where}: "remove"'))
         case ["from", "to"]:
-            fields = {"count": 1} | data
+            given = {"count": 1} | data
             keys = ("from", "to", "count")
-            return Shift(*(expect(fields[key], int, f'{where}: "{key}"') for key in keys))
+            return Shift(*(expect(given[key], int, f'{where}: "{key}"') for key in keys))
     raise InputError(f'{where} must have "from" and "to", or "deal": true, or "remove"')

@@ -4,7 +4,7 @@ first."""
 import re
 from typing import Any
 
-from solver.formats.json.values import expect
+from solver.formats.json.values import check_keys, expect
 from solver.formats.loaded import Loaded, Settings, assemble
 from solver.game.cards import RANKS, UNKNOWN, Card
 from solver.game.errors import InputError, quoted
@@ -29,6 +29,8 @@ def deal_data(position: Position) -> dict[str, Any]:
 
 
 def read(data: dict[str, Any], flags: Settings) -> Loaded:
+    filled = {key: value for key, value in data.items() if value}
+    check_keys(filled, (PILES, "stock", "foundations"), "Solvitaire's deal")
     piles = [
         expect(pile or [], list, f"pile {number}")
         for number, pile in enumerate(expect(data[PILES], list, f'"{PILES}"'), 1)

@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Collection
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from solver.game.errors import InputError, quoted
@@ -42,6 +44,14 @@ def check_format(data: dict[str, Any]) -> None:
     version = expect(data.get("format", FORMAT), int, '"format"')
     if version != FORMAT:
         raise InputError(f"this is format {quoted(version)}; this release reads format {FORMAT}")
+
+
+def check_keys(data: dict[str, Any], known: Collection[str], what: str) -> None:
+    """A key that we do not know may be a rule that we do not play, or a slip for one that we do."""
+    for key in (key for key in data if key not in known):
+        close = get_close_matches(str(key).lower(), known, 1)
+        advice = f'is "{close[0]}" meant?' if close else "delete it, if it is only a note"
+        raise InputError(f"{what} has the unknown key {quoted(key)}: {advice}")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

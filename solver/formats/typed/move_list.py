@@ -23,13 +23,16 @@ _PRINTED = re.compile(_COUNTER + r"((?:\S+ ){1,13}?)from (\d\d?) to (\d\d?)(?: \
 _MEANT_AS_MOVE = re.compile(rf"\d+\. |(move|remove) \S*\d|\d\d?{_GAP}\d\d?( \S+)?$")
 _ENDING = re.compile(r"(won in|gave up after) [\d ]+moves?")
 _LONGEST_LINE = 400
-_FORMS = 'write "move 2 8 1" (from, to, number of cards), "deal" or "remove 4"'
+_FORMS = (
+    'write "move 2 8 1" (from, to, number of cards), "deal" or "remove 4"; columns count from 1'
+)
 
 
 def is_one(text: str) -> bool:
     """Whether most lines are moves."""
     lines = [line for _, line in _lines(text)]
-    return 2 * sum(_parsed(line) is not None for line in lines) > len(lines)
+    moves = (line.startswith("move ") or _parsed(line) is not None for line in lines)
+    return 2 * sum(moves) > len(lines)
 
 
 def read(text: str, position: Position) -> Line:

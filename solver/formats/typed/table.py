@@ -1,27 +1,22 @@
 """Tables that a person typed, and those that `deal` prints. `docs/files.md` has the forms."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile, islice, takewhile
 
-from solver.formats.card_names import normalised, suit_named, with_suit
-from solver.formats.loaded import Loaded, Settings, assemble, game_of
+from solver.formats.card_names import check_alphabet, normalised, with_suit
+from solver.formats.loaded import Loaded, Settings, assemble, game_of, stock_for
+from solver.formats.typed import statements
 from solver.formats.typed.face_down import hidden_counts
 from solver.formats.typed.layout import Columns, columns_of
-from solver.formats.typed.text_lines import Cell, TextLine, check_cards, split_lines
+from solver.formats.typed.text_lines import DASHES, Cell, TextLine, split_lines
 from solver.game.cards import UNKNOWN, Card
-from solver.game.errors import InputError, plural
-from solver.game.games import GAMES, Game, game_named, usual_game
+from solver.game.errors import InputError
+from solver.game.games import GAMES, usual_game
 
 _MOST_WORDS = 20_000
 _LONGEST_LINE = 5000
-_RULE_PHRASES = {
-    "suits": r"(\d{1,9})[ -]suits?|suits\W+(\d{1,9})",
-    "removal": r"([\w-]+) removal|removal[ :=]+([\w-]+)",
-    "dealing": r"(\w+) dealing|dealing[ :=]+(\w+)",
-    "face_up": r"(face)[ -](up)",
-}
+_XSPIDER = re.compile(r"\S{50,}( \S*/\S*){10}\s+\.\s")
 # How Cobweb begins a table. Its first release had no "Game:" line, and did not say "face up".
 _PRINTED = re.compile(
     r"Title: .*\s+(Game: .*\s+)?Rules: \d suits?, [\w-]+ removal, \w+ dealing(, face up)?\s+"
@@ -33,22 +28,57 @@ def read(text: str, flags: Settings) -> Loaded:
     words = len(re.findall(r"\w+|[^\w\s,;]", text))
     if words > _MOST_WORDS or max(map(len, text.splitlines()), default=0) > _LONGEST_LINE:
         raise InputError("far too much text for a table of 104 cards")
-    # 1. Find the cells of each column and of the stock.
+    if _XSPIDER.match(text):
+        raise InputError("the first two lines of an xspider save are not read: delete them")
     lines = split_lines(text)
+    if not any(cell.text == DASHES for line in lines for cell in line.cells):
+        return _read(text, lines, flags)
+    try:
+        return _read(text, lines, flags)
+    except InputError as error:  # the dashes are no gaps, so they may be face-down cards
+        try:
+            return _read(text, list(map(_with_dashes_unseen, lines)), flags)
+        except _UnseenEndError:
+            raise error from None
+
+
+class _UnseenEndError(InputError):
+    """Dashes end a column, so they are gaps after all."""
+
+
+def _with_dashes_unseen(line: TextLine) -> TextLine:
+    cells = [cell._replace(name=UNKNOWN) if cell.text == DASHES else cell for cell in line.cells]
+    return replace(line, cells=cells)
+
+
+def _read(text: str, lines: list[TextLine], flags: Settings) -> Loaded:
+    # 1. Find the cells of each column and of the stock.
     table, stock_lines = _sections(lines)
     headings, table, title = _trimmed(table)
+    title = statements.value_of(lines, "title") or title
+    stated = statements.stated_in(lines, title, flags)
     columns, bare_stock = columns_of(table, headings)
-    stock = [cell for line in bare_stock + stock_lines for cell in _stock(line)]
+    if any(column[-1].text == DASHES for column in columns if column):
+        raise _UnseenEndError
+    named = game_of(stated, flags)
+    stock = statements.stock_in(bare_stock + stock_lines, columns, named)
     # 2. Work out the game, and which cards lie face down.
-    stated, printed = _stated(lines), _PRINTED.match(normalised(text).lstrip())
-    game = GAMES[game_of(stated, flags) or usual_game(len(columns), len(stock))]
+    is_stated = bool(stock or stock_lines)
+    size = len(stock) if is_stated else stock_for(sum(map(len, columns)), len(columns), named)
+    game = GAMES[named or usual_game(len(columns), size)]
     if stock and len(columns) == game.width:
-        _check_stock(len(stock), game, stock[0].line)
+        statements.check_stock(size, game, stock[0].line)
+    printed = _PRINTED.match(normalised(text).lstrip())
     first_release = bool(printed and not printed[1])
     face_up = stated.face_up or flags.face_up or first_release
-    hidden, doubt = hidden_counts(columns, len(stock), game, face_up)
+    hidden, doubt = hidden_counts(columns, size, game, face_up)
+    if not named:
+        statements.check_face_down(hidden)
     # 3. Check the cards, and say what the text left to us.
-    loaded = _assembled(columns, hidden, stock, stated, flags, _removed(lines))
+    loaded = _assembled(
+        columns, hidden, stock if is_stated else None, stated, flags, statements.removed_in(lines)
+    )
+    doubt *= GAMES[loaded.position.game].face_down
     doubts = [doubt, *loaded.assumptions]
     if first_release and game.face_down and not any(hidden) and not flags.face_up:
         doubts.append("every card is face up, as Cobweb printed it; brackets mark face-down ones")
@@ -59,20 +89,19 @@ def read(text: str, flags: Settings) -> Loaded:
             f"lines {bare_stock[0].number} to {bare_stock[-1].number} are the stock, dealt from "
             'the first line and from the left; to settle that, write "Stock:" before them'
         )
-    return replace(
-        loaded, title=_value(lines, "title") or title, assumptions=tuple(filter(None, doubts))
-    )
+    return replace(loaded, title=title, assumptions=tuple(filter(None, doubts)))
 
 
 def _assembled(
     columns: Columns,
     hidden: list[int],
-    stock: list[Cell],
+    stock: list[Cell] | None,
     stated: Settings,
     flags: Settings,
     removed: list[str] | None,
 ) -> Loaded:
-    cells = [cell for pile in (*columns, stock) for cell in pile]
+    cells = [cell for pile in (*columns, stock or ()) for cell in pile]
+    check_alphabet([(cell.text, f"line {cell.line}") for cell in cells if len(cell.text) < 5])
     cards = with_suit([(cell.name or "", f"line {cell.line}") for cell in cells])
 
     def locate(card: Card) -> str:
@@ -81,7 +110,9 @@ def _assembled(
 
     rest = iter(cards)
     piles = [list(islice(rest, len(column))) for column in columns]
-    return assemble(piles, hidden, list(rest), stated, flags, removed, locate)
+    return assemble(
+        piles, hidden, None if stock is None else list(rest), stated, flags, removed, locate
+    )
 
 
 def _sections(lines: list[TextLine]) -> tuple[list[TextLine], list[TextLine]]:
@@ -93,7 +124,7 @@ def _sections(lines: list[TextLine]) -> tuple[list[TextLine], list[TextLine]]:
         if line.keyword == "stock":
             is_title = re.fullmatch(r"(?i)\W*deal \d[\s,;]*", line.text)
             in_stock = any(not other.is_prose for other in table) or not (line.cards or is_title)
-            stock += [line] * (not line.is_prose or _stock_count(line) is not None)
+            stock += [line] * (not line.is_prose or statements.stock_count(line) is not None)
         elif line.keyword is None:
             in_stock &= line.label is None and not line.headings()
             if not (in_stock and line.is_prose):
@@ -112,58 +143,7 @@ def _trimmed(lines: list[TextLine]) -> tuple[list[Cell], list[TextLine], str | N
     return headings, table, title
 
 
-def _stock_count(line: TextLine) -> int | None:
-    words = " ".join(cell.text for cell in line.cards).lower()
-    match = re.fullmatch(r"(\d{1,3})( cards?| unknown)?( left)?", words)
-    return int(match[1]) if match and line.keyword == "stock" else None
-
-
-def _stock(line: TextLine) -> list[Cell]:
-    """The line "Stock: 30" stands for thirty unknown cards."""
-    if (count := _stock_count(line)) is not None:
-        return [line.cards[0]._replace(name=UNKNOWN)] * count
-    check_cards([line])
-    return line.cards
-
-
-def _check_stock(cards: int, game: Game, number: int) -> None:
-    if game.stock and cards not in game.stock_sizes:
-        sizes = ", ".join(map(str, game.stock_sizes))
-        raise InputError(
-            f"line {number}: the stock has {plural(cards, 'card')}, but {game.title}'s holds one "
-            f'of {sizes}; a number after "Stock:" counts cards, not deals'
-        )
-
-
 def _telling_end(columns: Columns) -> str | None:
     """A last card by which a reader can see which way round the columns were taken."""
     ends = (f"{c[-1].text} in column {n}" for n, c in enumerate(columns, 1) if len(c) > 1)
     return next(ends, None)
-
-
-def _value(lines: list[TextLine], keyword: str) -> str | None:
-    texts = (
-        re.split("[:=,;\t]", line.text, maxsplit=1) for line in lines if line.keyword == keyword
-    )
-    return next((parts[-1].strip(" \t,;") for parts in texts if len(parts) > 1), None)
-
-
-def _stated(lines: list[TextLine]) -> Settings:
-    said: dict[str, str] = {}
-    for line in (line for line in lines if line.keyword == "rules"):
-        found = {n: re.search(phrase, line.text.lower()) for n, phrase in _RULE_PHRASES.items()}
-        values = {name: match[1] or match[2] for name, match in found.items() if match}
-        if not values:
-            raise InputError(f'line {line.number}: write rules as "2 suits, manual removal"')
-        said |= values
-    game = None
-    with suppress(InputError):  # "Game: 1234" is only a title
-        game = game_named(_value(lines, "game"))
-    suits = int(said["suits"]) if "suits" in said else None
-    return Settings(suits, said.get("removal"), said.get("dealing"), game, "face_up" in said)
-
-
-def _removed(lines: list[TextLine]) -> list[str] | None:
-    marked = [line for line in lines if line.keyword == "removed"]
-    cells = [cell for line in marked for cell in line.cards if cell.text.lower() != "none"]
-    return [suit_named(cell.text, f"line {cell.line}") for cell in cells] if marked else None

@@ -10,11 +10,12 @@ from solver.game.errors import InputError, quoted
 from solver.game.games import WIDTHS
 
 _COMMENT = re.compile(r"^\s*#.*|(?<![^\s,;])#(?!#).*|//.*")
-_STOCK = r"(?:cards )?(?:left |remaining )?(?:in (?:the )?)?(?:stock|talon|deck)|deals|deal ?[1-5]"
+_STOCK = r"(?:cards )?(?:left |remaining )?(?:in (?:the )?)?(?:stock|talon|deck)|deals|deal ?[0-5]"
 _KEYWORD_KINDS = {
     "stock": _STOCK,
-    "removed": "removed|finished",
-    "rules": "rules",
+    "removed": "removed|finished|off|foundations?",
+    "rules": r"rules|suits(?=\s*[:=])",
+    "cells": r"free ?cells(?=:\s*$)",  # none, as Freecell Solver prints
     "title": "title",
     "game": r"game(?=\s*[:=,;\t])",
 }
@@ -22,12 +23,27 @@ _KEYWORDS = "|".join(f"(?P<{kind}>{words})" for kind, words in _KEYWORD_KINDS.it
 _COLUMN_WORD = r"(?:column|col\.?|pile|stack|tableau)[ _#]*"
 _KEYWORD = re.compile(rf"\W*(?:{_KEYWORDS})\b(?: ?\([^)]*\))?\s*(?:[:=,;\t|]|(?=\s)|$)", re.I)
 _LABEL = re.compile(
-    rf"[\s|]*(?:{_COLUMN_WORD}(\d\d?|[a-m])\b\s*[:.)=]?|c?(\d\d?|[a-m])\s*[:)=]|(\d\d?)\.)", re.I
+    rf"[\s|]*(?:{_COLUMN_WORD}(\d\d?|[a-m])\b\s*[:.)=]?|(?:(?:c|t|play)?(\d\d?)|([a-m]))\s*[:)=]"
+    r"|(\d\d?)\.)",
+    re.I,
 )
 _HEADING = re.compile(rf"(?:{_COLUMN_WORD}|[c#])?(\d\d?)[:.]?", re.I)
 _TOKEN = re.compile(r"[][(){}<>|]|[^][(){}<>|\s]+")
+# "|8H |6S KS": a bar before each face-down card.
+_BAR_BEFORE_EACH = re.compile(r"\s*(\|[^\s|]+\s+)+[^\s|][^|]*")
+_INNER_BAR = re.compile(r"(?<=[^\s|])\s*\|(?=\s*[^\s|])")
+DASHES = "--"  # a gap, or in some programs a face-down card
 _BLANKS = re.compile(r"[-–—_.·]+|empty", re.I)
 _NOTES = f'{FORMS}; only brackets or a star may mark one, and a note goes after "#"'
+# Words of forms that are not read, and what to write instead.
+_OTHER_FORMS = (
+    ("move", "put the moves in a file of their own, with columns from 1: `--file TABLE MOVES`"),
+    (r"-\w+|0[shdc]", "write a face-down card as [7c], not -7c, and a ten as 10, not 0"),
+    (r"\w+\.\.\w+", "write out every card of a run, as in KH QH JH"),
+    ("0|::", 'number the columns from 1 and the rows not at all, and write "??" face down'),
+    ("tableau", "Solvitaire's printed table is not read: give the JSON of its --deal-only"),
+)
+_UNNUMBERED = -1  # the label of a line that begins with a bare colon
 _COUNTS = ("one", "two", "three", "four", "five", "six")  # "(five)" is five unseen cards
 _RULER = re.compile(r"[-=_─━+|:\s]*[-=_─━]{3}[-=_─━+|:\s]*")
 
@@ -82,21 +98,39 @@ def heading_number(cell: Cell) -> int:
 def check_cards(lines: list[TextLine]) -> None:
     for cell in (cell for line in lines for cell in line.cards):
         if not cell.name:
-            advice = _NOTES if len(cell.text) > 3 else FORMS
+            known = (advice for form, advice in _OTHER_FORMS if re.fullmatch(form, cell.text, re.I))
+            advice = next(known, _NOTES if len(cell.text) > 3 else FORMS)
             raise InputError(f"line {cell.line}: {quoted(cell.text)} is not a card: {advice}")
 
 
 def split_lines(text: str) -> list[TextLine]:
     """The lines that hold something."""
-    lines = []
+    contents = {}
     for number, raw in enumerate(normalised(text).splitlines(), 1):
-        content = _COMMENT.sub("", re.sub("[\"'“”‘’`]", " ", raw))  # noqa: RUF001
+        raw = re.sub("[\"'“”‘’`]", " ", raw)  # noqa: RUF001
+        content = raw if _is_row_of_backs(raw) else _COMMENT.sub("", raw)
         if content.strip(" \t,;|") and not _RULER.fullmatch(content) and content[:4] != "sep=":
-            lines.append(_line(number, content))
-    return lines
+            contents[number] = content
+    begun = [_begun(number, content) for number, content in contents.items()]
+    for label, line in enumerate((line for line, _ in begun if line.label == _UNNUMBERED), 1):
+        line.label = label
+    # A bar cannot end the face-down cards in one line, and part the cards in another.
+    parting = any(len(_INNER_BAR.findall(rest)) > 1 for line, rest in begun if not line.keyword)
+    for line, rest in begun:
+        rest = rest.replace("|", ",") if parting or rest.count("|") > 2 else rest
+        line.fields = re.search("[,;\t]", rest) is not None
+        line.cells = _cells(rest, line.number, line.fields)
+    return [line for line, _ in begun]
 
 
-def _line(number: int, text: str) -> TextLine:
+def _is_row_of_backs(text: str) -> bool:
+    """Solvitaire prints a face-down card as "##", which would otherwise begin a comment."""
+    words = re.findall(r"[^\s,;|]+", text)
+    return words[:1] == ["##"] and len(words) > 1 and all(map(card_named, words))
+
+
+def _begun(number: int, text: str) -> tuple[TextLine, str]:
+    """A line with its keyword or label, and the text of its cells."""
     keyword = label = None
     rest = text
     if match := _KEYWORD.match(text):
@@ -105,12 +139,12 @@ def _line(number: int, text: str) -> TextLine:
         name = next(group for group in match.groups() if group).lower()
         label = int(name) if name.isdigit() else ord(name) - ord("a") + 1
         rest = text[match.end() :]
+    elif match := re.match(r"\s*:(?!:)", text):
+        label, rest = _UNNUMBERED, text[match.end() :]
     # "Column 3" as a heading is one cell, of unchanged width.
     rest = re.sub(rf"(?i){_COLUMN_WORD}(?=\d)", lambda m: m[0].replace(" ", "_"), rest)
-    if rest.count("|") > 2:
-        rest = rest.replace("|", ",")
-    fields = re.search("[,;\t]", rest) is not None
-    return TextLine(number, text, keyword, label, _cells(rest, number, fields), fields)
+    rest = rest.replace("|", "*") if _BAR_BEFORE_EACH.fullmatch(rest) else rest
+    return TextLine(number, text, keyword, label, [], False), rest
 
 
 def _names_more_columns(text: str, start: int) -> bool:

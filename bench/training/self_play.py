@@ -45,12 +45,12 @@ _RULES = {
 }
 
 
-def varied_deal(seed: int) -> Position:
+def varied_deal(seed: int, suits: int | None = None) -> Position:
     """Mostly Spider under the default rules, but some of every other kind."""
     chance = random.Random(f"deal {seed}")
     rules = chance.choices(list(_RULES), list(_RULES.values()))[0]
     game = chance.choices([SPIDER, "spiderette", "will-o-the-wisp"], [22, 1, 1])[0]
-    suits = chance.choices([4, 3, 2, 1], [50, 2, 28, 20])[0]
+    suits = suits or chance.choices([4, 3, 2, 1], [50, 2, 28, 20])[0]
     return deal(game, seed, suits=suits, removal=rules[0], dealing=rules[1])
 
 

@@ -4,17 +4,28 @@ import logging
 import re
 from dataclasses import replace
 
-from solver.formats.files import FileName, blaming, decoded, read_bytes
+from solver.formats import pictures
+from solver.formats.files import (
+    LARGEST_FILE,
+    FileName,
+    blaming,
+    decoded,
+    opened,
+    read_bytes,
+    read_up_to,
+)
 from solver.formats.json import cobweb, solvitaire
 from solver.formats.json.batch_file import begins_batch
 from solver.formats.json.values import expect, parse_json
 from solver.formats.loaded import Loaded, Settings
 from solver.formats.saves import kpat, pysol, vista, xp
 from solver.formats.typed import move_list, table
+from solver.game.cards import face
 from solver.game.errors import InputError
 from solver.game.moves import Line
-from solver.game.position import Position
+from solver.game.position import Position, as_shown
 from solver.game.result import WINNABLE, Verdict
+from solver.game.view import Glimpse
 
 _SAVES = ((pysol.matches, pysol.read), (vista.matches, vista.read), (xp.matches, xp.read))
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|\{|$)|\[\s*["\[{])')
@@ -25,21 +36,52 @@ _log = logging.getLogger(__name__)
 
 def load_file(name: FileName, flags: Settings) -> Loaded:
     """What the reading assumes is logged."""
-    content = read_bytes(name)
+    content = read_table(name)
     with blaming(name):
         loaded = load_bytes(content, flags)
     for assumption in loaded.assumptions:
         _log.warning(f"Assuming that {assumption}.")
+    if loaded.doubtful:
+        _log.warning(f"Check {doubts_text(loaded)}.")
     return loaded
 
 
+def read_table(name: FileName) -> bytes:
+    """A picture may be larger than other files."""
+    with opened(name) as stream:
+        largest = pictures.LARGEST_FILE if pictures.matches(stream.peek(16)) else LARGEST_FILE
+        return read_up_to(stream, largest, name)
+
+
+def glimpse_in(name: FileName) -> Glimpse:
+    """The columns in a screenshot."""
+    content = read_table(name)
+    with blaming(name):
+        return pictures.sight_of(content).glimpse
+
+
+def doubts_text(loaded: Loaded) -> str:
+    """What a person should check of a picture's reading."""
+    columns = as_shown(loaded.position).columns
+    return "; ".join(
+        f"the {face(columns[column - 1][card - 1])} in column {column}, card {card}"
+        if card
+        else f"the number of cards in column {column}"
+        for column, card in loaded.doubtful or ()
+    )
+
+
 def load_bytes(content: bytes, flags: Settings) -> Loaded:
+    if pictures.matches(content):
+        return pictures.sight_of(content).loaded(flags)
     for matches, read_save in _SAVES:
         if matches(content):
             return read_save(content, flags)
     text = decoded(content).rstrip("\0")
     if "\0" in text:
-        raise InputError("neither text nor a saved game of a known program")
+        raise InputError(
+            "neither text, a PNG, JPEG or WebP picture, nor a saved game of a known program"
+        )
     if not text.strip():
         raise InputError("the file is empty")
     for matches_xml, read_xml in ((kpat.matches, kpat.read), (vista.matches_xml, vista.read_xml)):

@@ -10,11 +10,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from solver.formats import pictures
 from solver.formats.files import LARGEST_FILE, FileName, as_path, decoded
 from solver.formats.json.proof_file import PROOF_MARK
 from solver.formats.load import load_bytes
 from solver.formats.loaded import Settings
 from solver.formats.typed import move_list
+from solver.formats.writing import writing
 from solver.game.errors import InputError
 
 Kind: TypeAlias = Literal["page", "spreadsheet", "plot", "certificate"]
@@ -63,14 +65,14 @@ def check_output(name: FileName, kind: Kind, chosen: bool = True) -> Path:
 
 def write_text(path: Path, text: str) -> None:
     """To a path that `check_output` has passed."""
-    try:
+    with writing(path):
         path.write_text(text, encoding="utf-8", errors="replace", newline="")
-    except OSError as error:
-        raise InputError(f"cannot write to {path}: {error.strerror}") from None
 
 
 def _holds_game_or_results(content: bytes) -> bool:
-    if _SAVE_STARTS.match(content) or any(mark.search(content) for mark in _MARKS.values()):
+    if pictures.matches(content) or _SAVE_STARTS.match(content):
+        return True
+    if any(mark.search(content) for mark in _MARKS.values()):
         return True
     with suppress(InputError):
         return bool(load_bytes(content, Settings()))

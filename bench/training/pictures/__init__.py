@@ -1,0 +1,1 @@
+"""Teaching the networks that read screenshots, on tables that are drawn here."""

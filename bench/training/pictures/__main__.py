@@ -1,0 +1,116 @@
+"""Trains the networks that read screenshots, and writes their weights into the package.
+
+A stopped run goes on from what it kept in --out. Each round is seeded by its number.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+import click
+import numpy as np
+import torch
+
+from bench.training.pictures.art import Art, gathered
+from bench.training.pictures.lessons import Lesson, finder_lessons, reader_lessons, shuffled
+from bench.training.pictures.models import Model, finder_losses, reader_losses
+from bench.training.pictures.muon import Muon
+from solver.formats.pictures import network
+from solver.formats.pictures.network import FINDER, READER, READER_CELL, Design, scaled
+
+_STEPS = 500  # in a round
+_RATE = 0.003
+_VIEWS, _ROWS = 12, 2560  # in a step of the finder, and of the reader
+
+
+class Course(NamedTuple):
+    design: Design
+    lessons: Callable[[Random, Art], Iterator[Lesson]]
+    batch: Callable[[Iterator[Lesson]], Lesson]
+    losses: Callable[[torch.Tensor, torch.Tensor], dict[str, torch.Tensor]]
+    rounds: int
+
+
+def _views(lessons: Iterator[Lesson]) -> Lesson:
+    return Lesson(*map(np.stack, zip(*islice(lessons, _VIEWS), strict=True)))
+
+
+def _ribbon(lessons: Iterator[Lesson]) -> Lesson:
+    """Strips end to end."""
+    taken: list[Lesson] = []
+    while sum(len(lesson.pixels) for lesson in taken) < _ROWS:
+        taken.append(next(lessons))
+    pixels, answers = map(np.concatenate, zip(*taken, strict=True))
+    return Lesson(pixels[None, :_ROWS], answers[None, : _ROWS // READER_CELL])
+
+
+COURSES = {
+    "finder": Course(FINDER, finder_lessons, _views, finder_losses, rounds=12),
+    "reader": Course(READER, reader_lessons, _ribbon, reader_losses, rounds=40),
+}
+
+
+def train(course: Course, art: Art, kept: Path, steps: int) -> None:
+    torch.manual_seed(0)
+    model = Model(course.design).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    adam = torch.optim.Adam([*model.norms.parameters(), *model.head.parameters()])
+    muon, first = Muon(list(model.convolutions.parameters())), 0
+    parts = model, adam, muon
+    if kept.exists():
+        first, *states = torch.load(kept)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    for number in range(first, course.rounds):
+        chance, start = Random(f"{course.design.name} {number}"), time.perf_counter()
+        lessons, sums = shuffled(chance, partial(course.lessons, chance, art)), Counter[str]()
+        for step in range(number * steps, (number + 1) * steps):
+            left = 1 - step / (course.rounds * steps)
+            adam.param_groups[0]["lr"] = rate = _RATE * min(1, (step + 1) / 100, left / 0.7)
+            pixels, answers = course.batch(lessons)
+            outputs = model(torch.from_numpy(scaled(pixels)))
+            losses = course.losses(outputs, torch.from_numpy(answers))
+            model.zero_grad()
+            torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 5)
+            adam.step()
+            muon.step(rate)
+            sums.update({name: loss.item() / steps for name, loss in losses.items()})
+        draft = kept.with_suffix(".new")
+        torch.save((number + 1, *(part.state_dict() for part in parts)), draft)
+        draft.replace(kept)
+        figures = ", ".join(f"{name} {loss:.3f}" for name, loss in sums.items())
+        click.echo(
+            f"{course.design.name} {number + 1}: {figures}; {time.perf_counter() - start:.0f} s"
+        )
+
+
+def export(out: Path) -> None:
+    arrays: dict[str, Any] = {}
+    for name, course in COURSES.items():
+        model = Model(course.design)
+        model.load_state_dict(torch.load(out / f"{name}.pt")[1])
+        arrays |= model.exported()
+    np.savez_compressed(network.WEIGHTS_FILE, **arrays)
+
+
+@click.command(help=__doc__)
+@click.option("--only", type=click.Choice(list(COURSES)), help="Train one, and write no weights.")
+@click.option("--steps", default=_STEPS, help="In each round.")
+@click.option("--out", default="runs/pictures", type=click.Path(file_okay=False, path_type=Path))
+def main(only: str | None, steps: int, out: Path) -> None:
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    art = gathered(out / "decks")
+    for name in [only] if only else COURSES:
+        train(COURSES[name], art, out / f"{name}.pt", steps)
+    if not only:
+        export(out)
+
+
+if __name__ == "__main__":
+    main()

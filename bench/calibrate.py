@@ -1,8 +1,9 @@
 """The chance that `hint` gives with many unknown cards, against how the games really end.
 
-With --fit it plays tuning seeds of every kind of game instead, and writes the correction that
-makes the network's odds into that chance. The games are kept in --out, and a stopped run goes on
-from them. After a change to the blind player, remove them and fit again.
+With one or two suits few games ever look doubtful, so --cramped adds games that begin at a table
+which a careless player has cramped. With --fit it plays tuning seeds of every game and rule set
+instead, and writes the correction for so many --suits. The games are kept in --out, and a stopped
+run goes on from them. After a change to the blind player, remove them and fit again.
 """
 
 import json
@@ -10,6 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,10 +34,13 @@ from solver.deals import deal
 from solver.engine.runtime.kernel import Array
 from solver.game.games import SPIDER
 from solver.game.position import Position
+from solver.game.view import view_of
 
 BANDS = 5
 FIRST_FITTED = 5 * TUNING_SEEDS  # beyond those that the network has played
 _NEWTON_STEPS = 20
+_CRAMPED = 1.4  # odds of 80%
+_DEALS_TO_A_SEED = 200  # among which a cramped game is sought
 _RIDGE = 1  # keeps a weight near 0 if few games speak to it
 
 
@@ -44,7 +49,24 @@ class Game(NamedTuple):
     won: bool
 
 
-def played(effort: int, position: Position) -> Game:
+def cramped(dealer: Callable[[int], Position], seed: int) -> Position:
+    """The first doubtful table of the weakest player, who has seen none of its hidden cards."""
+    for number in count(seed * _DEALS_TO_A_SEED % (1 << 31)):
+        position = dealer(number)
+        with closing(Player(position, 1)) as player:
+            for view, plan in player.play(position):
+                if (
+                    plan.odds is not None
+                    and plan.odds < _CRAMPED
+                    and view != view_of(dealer(number))
+                ):
+                    return position
+                position = position.play(*plan.moves)
+    raise AssertionError
+
+
+def played(effort: int, dealer: Callable[[int], Position], seed: int) -> Game:
+    position = dealer(seed)
     with closing(Player(position, effort)) as player:
         plans = list(player.play(position))
     forecasts = [
@@ -68,7 +90,7 @@ def kept_games(
     missing = [seed for seed in seeds if seed not in games]
     with ProcessPoolExecutor(jobs) as pool, kept.open("a") as stream:
         for seed, game in zip(
-            missing, pool.map(partial(played, effort), map(dealer, missing)), strict=True
+            missing, pool.map(partial(played, effort, dealer), missing), strict=True
         ):
             print(json.dumps([seed, *game]), file=stream, flush=True)
             games[seed] = game
@@ -114,20 +136,22 @@ def report(games: list[Game]) -> None:
 @click.option("--fit", is_flag=True)
 @click.option("--first-seed", default=2_000_000)
 @click.option("--deals", default=2000)
-@click.option("--suits", default=4)
+@click.option("--cramped", "more", default=0, help="Games from cramped tables, besides --deals.")
+@click.option("--suits", default="4", type=click.Choice(["4", "2", "1"]))
 @click.option("--effort", default=DEFAULT_EFFORT)
 @click.option("--jobs", default=2)
 @click.option("--out", default="runs", type=click.Path(file_okay=False, path_type=Path))
 def main(
-    fit: bool, first_seed: int, deals: int, suits: int, effort: int, jobs: int, out: Path
+    fit: bool, first_seed: int, deals: int, more: int, suits: str, effort: int, jobs: int, out: Path
 ) -> None:
-    kept = out / f"calibrate-{'fit' if fit else suits}-{effort}.jsonl"
-    first, dealer = (
-        (FIRST_FITTED, varied_deal) if fit else (first_seed, partial(deal, SPIDER, suits=suits))
-    )
-    games = kept_games(kept, dealer, range(first, first + deals), effort, jobs)
+    name, first = f"calibrate-{'fit-' * fit}{suits}-{effort}", FIRST_FITTED if fit else first_seed
+    dealer = partial(varied_deal if fit else partial(deal, SPIDER), suits=int(suits))
+    games = kept_games(out / f"{name}.jsonl", dealer, range(first, first + deals), effort, jobs)
+    seeds, kept = range(first, first + more), out / f"{name}-cramped.jsonl"
+    games += kept_games(kept, partial(cramped, dealer), seeds, effort, jobs)
     if fit:
-        CALIBRATION_FILE.write_text(json.dumps(fitted(games)._asdict(), indent=1) + "\n")
+        fits = json.loads(CALIBRATION_FILE.read_text()) | {suits: fitted(games)._asdict()}
+        CALIBRATION_FILE.write_text(json.dumps(fits) + "\n")
     report(games)
 
 

@@ -35,10 +35,17 @@ def shown(position: Position) -> Position:
     return replace(view.with_cards([UNKNOWN] * len(view.unseen())), removed=view.finished)
 
 
+def _floor(start: Position, played: tuple[Move, ...], before: int) -> int:
+    """As in Windows XP: nothing before a deal or a finished run, and 150 moves at most."""
+    piles = [(len(places.stock), len(places.finished)) for places in places_along(start, played)]
+    return max(before, len(played) - 150, piles.index(piles[-1]))
+
+
 def coached(position: Position, undo: Undo = True) -> Coached:
     """Follows the advice, and raises if any breaks the coach's promises."""
     coach, taps, waits = solver.Coach(shown(position), undo), 0, []
     played: tuple[Move, ...] = ()
+    floor = 0  # of the moves played, so many cannot be undone where undo stops at a deal
     seen = set(next(places_along(position, ())).face_up())
     while not position.play(*played).won:
         start = time.perf_counter()
@@ -47,9 +54,10 @@ def coached(position: Position, undo: Undo = True) -> Coached:
         if not advice.steps:
             return Coached(advice.verdict.replace("unknown", "gave up"), taps, waits)
         kept = len(played) - advice.undo
-        if kept < 0 or (undo is not True and solver.Deal() in played[kept:] and not advice.restart):
+        if kept < 0 or (undo is not True and kept < floor and not advice.restart):
             raise RuntimeError("the app cannot undo so far")
         played = played[:kept] + advice.moves
+        floor = _floor(position, played, 0 if advice.restart else floor)
         taps += (advice.restart or advice.undo) + len(advice.moves)
         *on_the_way, last = list(places_along(position, played))[kept:]
         if not all(seen.issuperset(places.face_up()) for places in on_the_way):

@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import shutil
 import signal
+import subprocess
 from typing import NamedTuple
 
 import pytest
@@ -9,6 +11,8 @@ from playwright.sync_api import sync_playwright
 
 from solver.cli import main
 from solver.engine.warm_up import warm_up
+from tests.page import settled
+from tests.support import COBWEB
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
@@ -72,3 +76,28 @@ def browser():
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Starts the command, opens its page, and fails the test on any fault in the browser."""
+    servers, faults = [], []
+
+    def open_page(*arguments, size=(1366, 768)):
+        command = [*COBWEB, "coach", "--page", "--port", "0", *arguments]
+        servers.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        address = next(m[0] for x in servers[-1].stderr if (m := re.search(r"http://\S+", x)))
+        assert address.startswith("http://127.0.0.1:")
+        viewport = {"width": size[0], "height": size[1]}
+        page = browser.new_page(viewport=viewport, reduced_motion="reduce")
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.goto(address)
+        settled(page)
+        return page
+
+    yield open_page
+    for server in servers:
+        server.kill()
+        server.communicate()
+    assert not faults

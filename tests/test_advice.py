@@ -1,13 +1,18 @@
 import random
+from dataclasses import replace
+from functools import cache
+from itertools import islice
 
 import pytest
 
 import solver
 import solver.analysis.review as reviewing
+from solver.analysis.placements import samples
+from solver.analysis.unseen import _is_stuck
 from solver.formats.json.cobweb import line_data, read_move
 from solver.game.limits import Limits
 from solver.game.position import along
-from tests.support import DATA, masked
+from tests.support import DATA, exhaust, masked, small_position
 
 
 @pytest.fixture(scope="module")
@@ -130,3 +135,56 @@ def test_undecided_placements_blame_the_limit_and_not_the_cards(cli):
     table = DATA / "typed/undecided-placements.txt"
     out = cli("solve", "--file", table, "--timeout", 0.05).out
     assert "stayed undecided" in out and "--timeout 0.5" in out and "depends" not in out
+
+
+@cache
+def stuck_games():
+    """Where the blind player gave up with many cards face down, none of which can come up."""
+    games = (solver.play("spider", seed, effort=1) for seed in range(8))
+    ends = (game.position.play(*game.moves) for game in games if not game.won)
+    ends = (end for end in ends if sum(end.hidden) > 8)
+    return [end for end in ends if all(map(int.__ge__, solver.solve(end).covered, end.hidden))]
+
+
+def test_solve_hint_and_the_coach_agree_that_a_stuck_game_is_lost(cli, saved):
+    ends = stuck_games()
+    assert len(ends) > 1
+    for end in ends:
+        file = saved(solver.to_json(view := masked(end)))
+        answers = [cli(command, "--file", file, "--json").json for command in ("solve", "hint")]
+        answers.append(solver.to_json(solver.Coach(view).advise()))
+        why = f"Whatever is played, none of the {sum(end.hidden)} unseen cards can be turned up."
+        assert {(answer["verdict"], answer["why"]) for answer in answers} == {("unwinnable", why)}
+        assert solver.solve(end).verdict == "unwinnable"
+    assert "unwinnable, wherever" in cli("hint", "--file", file).out
+
+
+@pytest.mark.parametrize("plain_tables", [0, 3000])
+def test_loss_wherever_the_cards_lie_agrees_with_the_unpruned_search(monkeypatch, plain_tables):
+    monkeypatch.setattr("solver.analysis.unseen._PLAIN_TABLES", plain_tables)
+    proved = 0
+    for seed in range(400):
+        position = small_position(seed, solver.Rules(), 2, 3 + seed % 2, face_down=True, longest=3)
+        down = [
+            c
+            for column, n in zip(position.columns, position.hidden, strict=True)
+            for c in column[:n]
+        ]
+        view = replace(masked(position), removed=None)
+        if len(down) > 1 and _is_stuck(view, down, Limits(None, 20_000)):
+            proved += 1
+            assert not any(exhaust(table, 5000, False) for table in islice(samples(view, down), 4))
+    assert proved > 20
+
+
+def test_review_takes_the_coachs_file(cli):
+    games = (solver.play("spider", seed, effort=1) for seed in range(8))
+    end = next(game for game in games if game.position.play(*game.moves) in stuck_games()[-1:])
+    solver.Coach(end.position, file="known").play(*end.moves)
+    found = cli("review", "known", "--json").json
+    assert found["lost_at"] == solver.review(end.position, end.moves).lost_at is not None
+    coach = solver.Coach(masked(end.position), file="unseen")
+    for count in range(1, len(end.moves) + 1):
+        coach.see(masked(end.position.play(*end.moves[:count])))
+    found = cli("review", "unseen", "--json").json
+    assert found["outcome"] == "unknown" and found["lost_at"] is None and found["lost_after"] > 20

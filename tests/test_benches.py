@@ -21,7 +21,7 @@ echo "1, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 200, solved"
 RUNS = {
     "against": (f"{ROOT} --deals 3 --starts 0", "Opposite verdicts: 0. The same nodes: 3 of 3."),
     "audit": ("--deals 30 --max-nodes 5000", "| losses that it refuted | 0 |"),
-    "calibrate": ("--deals 2 --effort 1 --jobs 1 --fit", "| all |"),
+    "calibrate": ("--deals 2 --effort 1 --jobs 1 --fit --suits 2 --cramped 1", "| all |"),
     "coach": ("--deals 2 --suits 1", "| 1 | 2 | 0 | 0 |"),
     "compare": ("./peer spider --deals 2 --timeout 5", "| Cobweb | 2 | 0 | 0 |"),
     "gap": ("./peer --deals 3", "| 3 | 3 | 0 | 0 |"),
@@ -40,9 +40,15 @@ RUNS = {
 }
 
 
+WITH_PICTURES = "pictures", "screenshots", "watched"  # which `test_pictures.py` runs
+
+
 def test_every_benchmark_is_run_here():
     modules = (ROOT / "bench").glob("*.py")
-    assert {path.stem for path in modules if "__main__" in path.read_text()} == RUNS.keys()
+    assert {path.stem for path in modules if "__main__" in path.read_text()} == {
+        *RUNS,
+        *WITH_PICTURES,
+    }
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -52,7 +58,7 @@ def test_benchmark_runs(name, saved, monkeypatch):
     if name.startswith(("train", "tune")) and not os.environ.get("CI"):
         pytest.importorskip("torch" if name.startswith("train") else "cma")
     saved(FAKE_PEER, "peer").chmod(0o755)
-    monkeypatch.setattr("bench.calibrate.CALIBRATION_FILE", saved("", "calibration"))
+    monkeypatch.setattr("bench.calibrate.CALIBRATION_FILE", saved("{}", "calibration"))
     if name.startswith("tune"):
         monkeypatch.setattr("bench.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
         monkeypatch.setattr("bench.tune_blind.TERMS_FILE", saved(TERMS_FILE.read_text()))

@@ -1,10 +1,13 @@
 """The blind player: its network, its plans, and the chances that it gives."""
 
+import json
 import os
 import random
 import shutil
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -234,35 +237,40 @@ def test_hint_gives_no_chance_where_the_player_gives_up(cli, saved):
 
 def test_calibration_finds_each_known_bias_and_counts_each_game_once():
     chance, games = random.Random(0), []
-    for suits, shift, slope in 8000 * [(4, 0.5, 1), (2, 0, 0.5)]:
+    for game, shift, slope in 8000 * [("spider", 0.5, 1), ("spiderette", 0, 0.5)]:
         odds = chance.gauss(0, 2)
         won = chance.random() < chance_of(shift + slope * odds)
-        games.append(Game([Forecast("spider", suits, 0, odds)], won))
+        games.append(Game([Forecast(game, 4, 0, odds)], won))
     once, thrice = fitted(games), fitted([Game(3 * game.forecasts, game.won) for game in games])
-    assert once.weights == pytest.approx([0.5, 1, 0, -0.5, -0.5, 0] + 6 * [0], abs=0.1)
+    assert once.weights == pytest.approx([0.5, 1, 0, -0.5, -0.5, 0], abs=0.1)
     assert thrice.covariances[0][0] == pytest.approx(once.covariances[0][0], rel=0.05)
 
 
 def test_calibration_plays_only_the_games_that_it_has_not_kept(tmp_path):
-    dealt = []
-
-    def dealer(seed):
-        dealt.append(seed)
-        return solver.deal("spider", seed, suits=1)
-
-    first = kept_games(tmp_path / "kept", dealer, range(2), 1, 1)
-    more = kept_games(tmp_path / "kept", dealer, range(3), 1, 1)
-    assert dealt == [0, 1, 2] and more[:2] == first and more[2].forecasts
+    dealer, kept = partial(solver.deal, "spider", suits=1), tmp_path / "kept"
+    first = kept_games(kept, dealer, range(2), 1, 1)
+    more = kept_games(kept, dealer, range(3), 1, 1)
+    assert len(kept.read_text().splitlines()) == 3 and more[:2] == first and more[2].forecasts
 
 
-def test_games_of_the_earlier_player_are_mixed_in_only_with_a_warning(cli):
-    old = shutil.copy(DATA / "format-1/blind.jsonl", "old")
-    arguments = "play", "spider", "--effort", 1, "--json", "--seeds"
-    assert "two players" not in cli(*arguments, "0-5", "--out", old).err
-    assert "two players" not in cli(*arguments, "7", "--out", "new").err
-    assert "old was begun" in cli("report", "new", old).err
+def test_games_of_two_players_are_never_mixed(cli):
+    old = Path(shutil.copy(DATA / "format-1/blind.jsonl", "old"))
+    arguments, before = ("play", "spider", "--effort", 1, "--json", "--seeds"), old.read_text()
+    assert cli(*arguments, "0-5", "--out", old).json["player"] == 1
     longer = cli(*arguments, "0-6", "--out", old)
-    assert "two players" in longer.err and longer.json["deals"] == 7
+    assert longer.status == 2 and "earlier blind player" in longer.err and old.read_text() == before
+    assert cli(*arguments, "5-6", "--out", "new").json["player"] == 2
+    assert "cannot merge" in cli("report", "new", old).err
+    assert cli("report", "new", old, "--compare", "--json").json["shared"] == 1
+
+
+def test_file_that_already_mixes_two_players_opens_with_a_warning(cli, saved):
+    added = {"limits": {}, "version": "0.4.0"}, {"seed": 6, "won": True, "nodes": 1, "seconds": 1}
+    text = (DATA / "format-1/blind.jsonl").read_text() + "".join(
+        json.dumps(r) + "\n" for r in added
+    )
+    ran = cli("report", saved(text), "--json")
+    assert ran.json["deals"] == 7 and "two blind players" in ran.err
 
 
 def test_play_runs_seeds_and_tries_through_batch_files(cli):

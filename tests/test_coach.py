@@ -1,5 +1,10 @@
 import io
 import json
+import random
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,10 +15,13 @@ from bench.coach import coached, shown
 from solver import Coach, Deal, InputError, Shift
 from solver.analysis.blind import play_blind
 from solver.analysis.coach.coach import blank
+from solver.analysis.coach.wording import ending_text
 from solver.cli import dialogue
 from solver.formats.typed.printing import table_text
+from solver.formats.writing import draft_of
 from solver.game.cards import face
-from solver.game.position import as_shown, cards_of
+from solver.game.position import along, as_shown, cards_of
+from solver.game.sitting import Draft, Sitting
 from tests.support import DATA, masked, run_of, table
 
 SAVE = Path("cobweb-coach.json")
@@ -132,13 +140,14 @@ def test_extra_copy_is_caught_and_nothing_changes():
     assert lasts(coach.table)[:5] == ["7H", "2S", "7D", "7H", "??"]
 
 
-def test_correction_drops_the_moves_that_it_forbids():
+def test_correction_holds_the_moves_that_it_forbids():
     coach = Coach("spider")
     coach.name("7h", "8s", *["2s", "2h", "2d", "2c", "ks", "kh", "kd", "kc"])
     coach.play(Shift(1, 2))
     coach.name("qs")
     assert coach.correct("7h", "7d") == 0 and coach.table.columns[1][-1] == "7D"
     assert coach.correct("7d", "9d") == 1 and coach.table.columns[0][-2:] == ("QS", "9D")
+    assert coach.correct("9d", "7d") == 0 and coach.table.columns[1][-1] == "7D"
 
 
 def test_two_suits_may_be_any_two():
@@ -170,7 +179,7 @@ def test_other_files_are_never_replaced(cli, saved):
     assert "not a game that the coach saved" in cli("coach", "--save", notes, "--new").err
     Coach(shown(DEAL), file=SAVE)
     before = SAVE.read_text()
-    assert "give --new" in cli("coach", "--suits", 4).err
+    assert "or --new once" in cli("coach", "--suits", 4).err
     other = saved(solver.to_json(shown(solver.deal("spider", 2))))
     assert "holds another game" in cli("coach", "--file", other, "--save", SAVE).err
     assert (notes.read_text(), SAVE.read_text()) == ("my notes", before)
@@ -207,6 +216,8 @@ def test_whole_game_in_the_terminal_asks_for_each_card_once(cli, monkeypatch):
 
     def answer(question):
         asked = Coach(file=SAVE).sitting.followed().asked if "turned up" in question else []
+        if "finish the run" in question:
+            return "no"
         given.extend(asked)
         return ", ".join(face(cards[number]).lower() for number in asked)
 
@@ -233,3 +244,183 @@ def test_app_whose_undo_stops_at_a_deal_is_told_to_restart(typed, saved):
     deals = (" ".join(DEAL.stock[n : n + 10]) + "\n" for n in range(0, 50, 10))
     assert "1. restart the deal" in typed("".join(deals), "--file", file, "--undo", "to-deal").out
     assert "1. restart the deal" in typed("", "--file", file).out
+
+
+@pytest.fixture
+def mid(saved):
+    """A game of 46 moves, as release 0.4.0 saved it."""
+    return saved((DATA / "format-1/mid.coach.json").read_bytes())
+
+
+def test_wrong_correction_and_the_right_one_lose_no_move(typed, mid):
+    before = Coach(file=mid).sitting
+    assert "the last 46 moves cannot" in typed("fix 8s 3h 1\n", "--file", mid).out
+    typed("fix 3h 8s 1\n", "--file", mid)
+    after = Coach(file=mid).sitting
+    assert (len(before.played), after.played, after.start) == (46, before.played, before.start)
+
+
+def test_swapped_cards_are_marked_and_can_be_mended():
+    coach = Coach(mop := solver.deal("mop", 1), file=SAVE)
+    first, second = mop.columns[0][:2]
+    coach.rename(0, second)
+    coach = Coach(file=SAVE)
+    assert len(coach.sitting.conflicts) == 3
+    with pytest.raises(InputError, match=r"the pack has only two .* Correct one"):
+        coach.advise()
+    coach.rename(1, first)
+    assert coach.table.columns[0][:2] == (second, first) and coach.advise().steps
+
+
+def any_input(coach, chance):
+    cards = [rank + suit for rank in "A23456789TJQK" for suit in "SH"]
+    return chance.choice(
+        [
+            lambda: coach.name(chance.choice(cards)),
+            lambda: coach.rename(chance.randrange(len(coach.sitting.cards)), chance.choice(cards)),
+            lambda: coach.play(chance.choice(coach.table.legal_moves() or [Deal()])),
+            lambda: coach.play(chance.choice(coach.table.legal_moves() or [Deal()])),
+            lambda: coach.take_back(chance.randint(1, 3)),
+            lambda: coach.set_undo(chance.choice([True, False, "to-deal"])),
+            lambda: coach.edit(chance.choice([None, Draft(DEAL)])),
+            lambda: coach.begin(chance.choice([DEAL, shown(DEAL)])),
+        ]
+    )()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_input_can_be_taken_back_and_given_again_from_the_file(seed):
+    coach, chance = Coach(shown(DEAL), file=SAVE), random.Random(seed)
+    states = [coach.sitting]
+    for _ in range(80):
+        with suppress(InputError, solver.IllegalMoveError):
+            any_input(coach, chance)
+        states += [coach.sitting] * (coach.sitting != states[-1])
+    assert len(states) > 30
+    for step, expected in [
+        *(("oops", s) for s in states[-2::-1]),
+        *(("redo", s) for s in states[1:]),
+    ]:
+        getattr(coach := Coach(file=SAVE), step)()
+        assert coach.sitting == expected
+
+
+def test_new_game_given_twice_still_has_a_way_back(typed, mid):
+    before = Coach(file=mid).sitting.played
+    for _ in range(2):
+        assert '"oops" brings it back' in typed("", "--save", mid, "--new").err
+    typed("oops\n", "--save", mid)
+    assert Coach(file=mid).sitting.played == before
+
+
+def test_game_that_was_taken_back_outlives_the_next_input():
+    coach = Coach(DEAL)
+    coach.begin(other := solver.deal("mop", 1))
+    coach.oops()
+    coach.play(Deal())
+    coach.oops()
+    coach.oops()
+    assert coach.table == other
+
+
+def test_history_keeps_within_the_size_that_can_be_read(monkeypatch):
+    monkeypatch.setattr("solver.formats.json.history._MOST_CHARACTERS", 5000)
+    coach = Coach(DEAL, file=SAVE)
+    for seed in range(60):
+        coach.begin(solver.deal("spider", seed))
+    coach.oops()
+    assert SAVE.stat().st_size < 20_000 and coach.table == solver.deal("spider", 58)
+
+
+def test_of_coaches_that_save_at_once_only_one_succeeds():
+    for _ in range(10):
+        Coach("spider", file=SAVE, new=True)
+        coaches, gate = [Coach(file=SAVE) for _ in range(4)], threading.Barrier(4)
+
+        def saves(coach, card, gate=gate):
+            gate.wait()
+            with suppress(InputError):
+                coach.name(card)
+                return card
+
+        with ThreadPoolExecutor(4) as pool:
+            (card,) = filter(None, pool.map(saves, coaches, ["2S", "3S", "4S", "5S"]))
+        assert lasts(Coach(file=SAVE).table)[0] == card
+
+
+def test_save_keeps_its_permissions_and_clears_a_killed_ones_draft():
+    Coach("spider", file=SAVE)
+    SAVE.chmod(0o600)
+    draft_of(SAVE).write_text("half")
+    Coach(file=SAVE).name("7h")
+    assert SAVE.stat().st_mode & 0o777 == 0o600 and list(Path().iterdir()) == [SAVE]
+
+
+def test_table_with_an_openings_heights_is_not_taken_for_the_opening():
+    lost = solver.deal("mop", 4)
+    (joined := Coach(lost)).advise()
+    assert ending_text(joined.sitting).startswith("The game cannot be won from here")
+    (fresh := Coach("mop")).name(*cards_of(lost))
+    fresh.advise()
+    assert ending_text(fresh.sitting).startswith("This deal cannot be won")
+    face_up = Coach(replace(DEAL, hidden=(0,) * 10, stock=("??",) * 50, removed=()), "to-deal")
+    assert not face_up.sitting.is_from_opening and Coach(shown(DEAL)).sitting.is_from_opening
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_terminal_asks_whether_a_dealt_card_left_with_its_run(typed, answer):
+    columns = "AS " + run_of("S")[:-3], "KS QS", "JS TS", "9S 8S", "7S 6S", "5S 4S"
+    columns = (*columns, f"3S {run_of('S')[:-3]}")
+    stock = "AS 2S AS" if answer == "yes" else "2S AS AS"
+    position = table(*columns, hidden=(1,) + (0,) * 6, stock=stock, suits=1)
+    coach = Coach(shown(position), False, file=SAVE)
+    coach.play(Deal())
+    after = position.play(Deal())
+    ran = typed(f"as\n{answer}\n{' '.join(lasts(after)[:3])}\n")
+    assert "Did the deal finish the run in column 1?" in ran.out and "yes or no" in ran.err
+    assert Coach(file=SAVE).sitting.start == position
+
+
+def test_undo_to_a_deal_stops_at_a_finished_run_and_after_150_moves():
+    start = solver.deal("mop", 1)
+    line = solver.solve(start).moves
+    finishing = next(n for n, t in enumerate(along(start, line)) if len(list(cards_of(t))) < 104)
+    assert Sitting(start, "to-deal", line[: finishing - 1]).undoable == finishing - 1
+    assert Sitting(start, "to-deal", line[: finishing + 2]).undoable == 2
+    there = next(
+        (n, move, back)
+        for n, here in enumerate(along(start, line))
+        for move in here.legal_moves()
+        if (back := Shift(move.target, move.source, move.count)) in here.play(move).legal_moves()
+    )
+    long = Sitting(start, "to-deal").moved(0, line[: there[0]] + there[1:] * 100)
+    assert (long.undoable, long.taken_back(100).undoable) == (150, 50)
+
+
+def test_outlook_tells_a_hopeful_game_from_a_hopeless_one_at_once(typed):
+    outs = [
+        typed("", "--file", DATA / f"{name}-midgame.txt", "--save", name).out
+        for name in ("hopeful", "hopeless")
+    ]
+    assert re.search(r"unseen cards may lie, [12]\d can be won", outs[0])
+    assert re.search(r"may lie, \d can be won", outs[1])
+    assert "only to see the stock's cards" in outs[1]
+
+
+def test_terminal_asks_a_person_what_the_app_can_undo(monkeypatch):
+    answers, questions = iter(["none", "app all", None]), []
+    monkeypatch.setattr(dialogue, "_ask", lambda text: questions.append(text) or next(answers))
+    monkeypatch.setattr("sys.stdin", type("Terminal", (), {"isatty": lambda _: True})())
+    coach = Coach(shown(DEAL))
+    dialogue.converse(coach)
+    assert "What can your app undo?" in questions[0] and "undo?" not in questions[1] + questions[2]
+    assert coach.sitting.undo is True and coach.advise().moves == (Deal(),)
+
+
+def test_restart_gives_a_short_line_once_every_card_is_known():
+    coach = Coach(DEAL)
+    coach.play(*(line := solver.solve(DEAL).moves)[:-3])
+    advice = coach.begin_again()
+    assert advice.restart and DEAL.play(*advice.moves).won and len(advice.moves) < len(line)
+    with pytest.raises(InputError, match="every card known"):
+        with_stock_read(DEAL).begin_again()

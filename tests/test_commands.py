@@ -10,7 +10,7 @@ import time
 import pytest
 
 import solver
-from tests.support import COBWEB, ROOT, cobweb
+from tests.support import COBWEB, DATA, ROOT, cobweb
 
 
 def test_solve_shows_table_verdict_and_moves(cli):
@@ -192,3 +192,16 @@ def test_python_examples_run(page):
 def test_typed_table_in_the_manual_is_a_position(cli, saved):
     tables = re.findall(r"```text\n(.*?)```", (ROOT / "docs/files.md").read_text(), re.DOTALL)
     assert [cli("deal", "--file", saved(text)).status for text in tables] == [0, 0]
+
+
+@pytest.mark.parametrize("label", [{"seed": 1}, {"numbering": "pysol"}])
+def test_result_of_one_seed_is_not_confirmed_for_another(cli, saved, label):
+    for seed in (233, 2):
+        result = cli("solve", "mop", seed, "--json").json
+        ran = cli("verify", saved(result | label))
+        assert ran.status == 1 and "the position is not the deal of seed" in ran.out
+
+
+def test_result_of_a_saved_game_is_confirmed_but_not_for_its_opening(cli, saved):
+    ran = cli("verify", saved(cli("solve", "--file", DATA / "pysol-mrs-mop.pso", "--json").json))
+    assert ran.status == 0 and "a game under way" in ran.out

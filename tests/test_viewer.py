@@ -93,7 +93,7 @@ def test_place_survives_a_reload_and_going_back(cli, visit):
     page = visit("page.html")
     page.fill("#slider", "40")
     page.reload()
-    assert page.inner_text("#next").startswith("41 of")
+    assert page.inner_text("#next").startswith("41 of") and page.url.endswith("#move=41")
     page.click("#forward")
     page.goto("about:blank")
     page.go_back()
@@ -151,3 +151,13 @@ def test_deal_names_its_cards_and_peeking_shows_the_stock(cli, visit):
     page.check("#peek")
     assert page.locator("#stock b:visible").count() == 50
     assert first in page.inner_text("#stock").replace("\ufe0e", "")
+
+
+def test_column_numbers_stay_in_sight_when_the_table_scrolls(cli, visit):
+    cli("solve", "spider", 1, "--view", "page.html")
+    page = visit("page.html", (750, 300))
+    page.fill("#slider", "60")
+    top = page.evaluate(
+        "(table.scrollTop = 999, table.scrollTop && table.getBoundingClientRect().top)"
+    )
+    assert top and page.locator(".label").first.bounding_box()["y"] >= top

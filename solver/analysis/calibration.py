@@ -1,7 +1,8 @@
 """From the odds of a plan to the chance that the blind player wins from there.
 
 The network learned its odds from quicker play than the default effort's, so with four suits they
-are a little low. A logistic regression on games at that effort corrects them.
+are a little low. A logistic regression on games at that effort corrects them: one for each of four
+suits (which serves three too), two and one.
 """
 
 import json
@@ -15,6 +16,7 @@ from solver.game.games import GAMES
 from solver.game.view import View
 
 CALIBRATION_FILE = Path(__file__).with_name("calibration.json")
+_DOUBTFUL = 2.0  # with fewer suits, odds below these (88%) have a slope of their own
 
 
 class Forecast(NamedTuple):
@@ -41,26 +43,27 @@ class Chance(NamedTuple):
 
 
 @cache
-def _fitted() -> Calibration:
-    return Calibration(**json.loads(CALIBRATION_FILE.read_text()))
+def _fitted(suits: int) -> Calibration:
+    return Calibration(**json.loads(CALIBRATION_FILE.read_text())[str(4 if suits > 2 else suits)])
 
 
 def predictors(forecast: Forecast) -> list[float]:
-    """Three for every game, and three more for each way in which it may differ from Spider's."""
+    """Three for every game, three more for one deck, and with few suits one for doubt."""
     game, suits, deals_left, odds = forecast
-    kinds = True, suits == 2, suits == 1, GAMES[game].decks == 1
-    return [kind * fact for kind in kinds for fact in (1, odds, deals_left)]
+    kinds = True, GAMES[game].decks == 1
+    facts = [kind * fact for kind in kinds for fact in (1, odds, deals_left)]
+    return facts + [min(0.0, odds - _DOUBTFUL)] * (suits <= 2)
 
 
 def win_chance(view: View, odds: float | None) -> Chance:
     """With no `odds` the player gives up."""
     if odds is None:
-        return Chance(0.0, (0.0, 0.0), _fitted().games)
+        return Chance(0.0, (0.0, 0.0), _fitted(view.rules.suits).games)
     return corrected(Forecast(view.game, view.rules.suits, view.deals_left, odds))
 
 
 def corrected(forecast: Forecast) -> Chance:
-    (games, weights, covariances), facts = _fitted(), predictors(forecast)
+    (games, weights, covariances), facts = _fitted(forecast.suits), predictors(forecast)
     odds = _dot(weights, facts)
     margin = Z_95 * math.sqrt(_dot([_dot(row, facts) for row in covariances], facts))
     low, share, high = (chance_of(odds + side * margin) for side in (-1, 0, 1))

@@ -10,8 +10,9 @@ from solver.analysis.blind import DEFAULT_EFFORT, checked_effort, first_plan
 from solver.analysis.calibration import win_chance
 from solver.analysis.coach.leads import best_lead, remembers_cards
 from solver.analysis.decide import decide
-from solver.analysis.placements import likeliest_line, survey, with_forced_cards
+from solver.analysis.placements import likeliest_line, with_forced_cards
 from solver.analysis.remembered import recall, remember, shows_more
+from solver.analysis.unseen import answer, loss_wherever
 from solver.game.answers import optional, unprinted
 from solver.game.cards import UNKNOWN, Card
 from solver.game.errors import IllegalMoveError, InputError
@@ -75,7 +76,8 @@ def hint(
     if unseen and all:
         raise InputError("--all needs every card to be known")
     if _calls_for_blind_play(position, unseen):
-        return _blind_hint(position, effort)
+        loss = loss_wherever(position, limits)
+        return _of_placements(loss, ()) if loss else _blind_hint(position, effort)
     if unseen:
         return _guess(position, unseen, limits, progress)
     result = _steady_result(position, limits, jobs, shorten, progress)
@@ -139,13 +141,19 @@ def _steady_result(
 
 def _guess(position: Position, unseen: Sequence[Card], limits: Limits, progress: Progress) -> Hint:
     """One placement's win is followed until the table shows more."""
-    result, results = survey(position, unseen, limits, progress)
+    result, results = answer(position, unseen, limits, progress)
+    if result.verdict == UNWINNABLE:
+        return _of_placements(result, ())
     line = recall(position) or ()
     if not line and (line := likeliest_line(results)):
         with suppress(InputError, IllegalMoveError):  # it needs a card that is unknown
             steps = enumerate(along(position, line))
             length = next((n for n, step in steps if shows_more(position, step)), len(line))
             remember(position, line[:length])
+    return _of_placements(result, line)
+
+
+def _of_placements(result: Result, line: Line) -> Hint:
     return Hint(
         result.verdict,
         _first(line),

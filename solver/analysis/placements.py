@@ -11,7 +11,7 @@ from itertools import islice
 from solver.analysis.decide import decide
 from solver.game.cards import UNKNOWN, Card
 from solver.game.deck import check_shape, unseen_cards
-from solver.game.limits import Limits, Progress
+from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import UNWINNABLE, VERDICTS, Placements, Result
@@ -51,7 +51,11 @@ def samples(position: Position, unseen: Sequence[Card]) -> Iterator[Position]:
 
 
 def survey(
-    position: Position, unseen: Sequence[Card], limits: Limits, progress: Progress
+    position: Position,
+    unseen: Sequence[Card],
+    limits: Limits,
+    progress: Progress = unwatched,
+    sample: int = SAMPLE,
 ) -> tuple[Result, list[Result]]:
     """The result for the position, and that of each placement tried.
 
@@ -60,10 +64,10 @@ def survey(
     from solver.engine.warm_up import warm_up
 
     possible = orders_of(unseen)
-    if possible <= MOST_PLACEMENTS:
+    if possible <= MOST_PLACEMENTS * sample // SAMPLE:
         tables = [filled(position, order) for order in _orders(Counter(unseen))]
     else:
-        tables = list(islice(samples(position, unseen), SAMPLE))
+        tables = list(islice(samples(position, unseen), sample))
     warm_up()
     deadline, results = time.perf_counter() + limits.seconds, []
     for index, table in enumerate(tables):

@@ -19,6 +19,7 @@ import platformdirs
 
 from solver.formats.json.cobweb import line_data, read_line
 from solver.formats.json.values import FORMAT
+from solver.formats.writing import replace_whole
 from solver.game.cards import UNKNOWN
 from solver.game.moves import Line
 from solver.game.position import Position, along, has_unknown
@@ -52,9 +53,7 @@ def remember(position: Position, line: Line, label: str = "") -> None:
     path = _folder() / f"{digests[0]}.json"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_text(text)
-        draft.replace(path)
+        replace_whole(path, text.encode())
         for old in sorted(_files(), key=os.path.getmtime)[:-_LINES_KEPT]:
             old.unlink(missing_ok=True)
     except OSError as error:

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from solver.analysis.decide import decide
+from solver.analysis.placements import with_forced_cards
+from solver.analysis.unseen import loss_wherever
 from solver.game.answers import unprinted
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
-from solver.game.position import Position, along
-from solver.game.result import UNWINNABLE, WINNABLE
+from solver.game.position import Position, along, has_unknown
+from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result
 
 _MOST_UNKNOWN = 6
 
@@ -35,11 +37,15 @@ def review_line(
 ) -> Review:
     """All positions before a winnable one are winnable, so bisection finds the boundary. It steps
     round positions that stay unknown, and gives up after a few of them."""
-    positions = list(along(start, moves))
+    positions = list(along(with_forced_cards(start)[0], moves))
     won, lost, win, why = -1, len(positions), None, None
     unknown: set[int] = set()
-    while (index := _next_probe(won, lost, unknown, len(moves))) is not None:
-        result = decide(positions[index], limits)
+    patience = _MOST_UNKNOWN * (4 if has_unknown(positions[0]) else 1)
+    while (
+        len(unknown) < patience
+        and (index := _next_probe(won, lost, unknown, len(moves))) is not None
+    ):
+        result = _judged(positions[index], limits)
         if result.verdict == WINNABLE:
             won, win = index, result.moves
         elif result.verdict == UNWINNABLE:
@@ -61,10 +67,15 @@ def review_line(
     return replace(found, outcome="lost", lost_at=lost_at, lost_between=(won + 1, lost))
 
 
+def _judged(position: Position, limits: Limits) -> Result:
+    """With unseen cards, as in the coach's file, only a loss can be certain."""
+    if not has_unknown(position):
+        return decide(position, limits)
+    return loss_wherever(position, limits) or Result(position, UNDECIDED)
+
+
 def _next_probe(won: int, lost: int, unknown: set[int], last: int) -> int | None:
     doubts = sorted(index for index in unknown if won < index < lost)
-    if len(unknown) >= _MOST_UNKNOWN:
-        return None
     for end in (last, 0):
         if won < end < lost and end not in unknown:
             return end

@@ -10,13 +10,19 @@ from solver.game.result import Facts
 _NAMED = 3  # blocking cards
 
 
-def why_lost(position: Position, facts: Facts) -> str:
+def why_never_dealt(position: Position) -> str | None:
     cards, width = sum(map(len, position.columns)), len(position.columns)
     if position.stock and position.rules.dealing == "strict" and cards < width:
         return (
             f"{in_words(cards).capitalize()} card{'s' * (cards != 1)} cannot fill "
             f"{in_words(width)} columns, so under strict dealing the stock can never be dealt."
         )
+    return None
+
+
+def why_lost(position: Position, facts: Facts) -> str:
+    if why := why_never_dealt(position):
+        return why
     if not position.legal_moves():
         return "No move is left."
     never = ["no suit can be finished"] * (not facts.finishes_a_run)

@@ -15,8 +15,9 @@ from solver.game.result import Interrupted, Result
 from solver.game.rules import Rules
 from solver.game.sitting import Advice
 from solver.rates.batch import BlindGame, batch, play
+from solver.rates.comparison import Comparison
 from solver.rates.rate import Rate
-from solver.rates.report import Comparison, report
+from solver.rates.report import report
 from solver.viewer.notebook import show_in_notebooks
 
 show_in_notebooks()

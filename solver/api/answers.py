@@ -22,8 +22,8 @@ from solver.game.position import Position
 from solver.game.result import Result
 from solver.game.sitting import Advice
 from solver.rates.batch import BlindGame
+from solver.rates.comparison import Comparison
 from solver.rates.rate import Rate
-from solver.rates.report import Comparison
 
 Answer: TypeAlias = (
     Result | Hint | Review | Count | Verification | Rate | Comparison | BlindGame | Advice

@@ -5,12 +5,14 @@ import os
 from pathlib import Path
 
 from solver.analysis.decide import decide
-from solver.analysis.placements import survey, with_forced_cards
+from solver.analysis.placements import with_forced_cards
 from solver.analysis.review import Review, review_line
+from solver.analysis.unseen import answer
 from solver.analysis.verify import NoCertificateError, certificate_of, check_result
-from solver.api.sources import Moves, Source, resolved, title_of
+from solver.api.labels import held_to_its_seed
+from solver.api.sources import Moves, Source, coached_game, resolved, title_of
 from solver.checker.verify import Verification, check_loss
-from solver.formats.files import FileName, first_bytes, name_of, opened
+from solver.formats.files import FileName, as_path, first_bytes, name_of, opened
 from solver.formats.json.batch_file import Reader, begins_batch
 from solver.formats.json.proof_file import reading_proof, write_proof
 from solver.formats.load import load_file
@@ -37,9 +39,13 @@ def load(
     removal: str | None = None,
     dealing: str | None = None,
     face_up: bool = False,
+    removed: str | None = None,
 ) -> Position:
-    """The position in a JSON file, typed table or saved game. Options override the file's rules."""
-    return load_file(path, Settings(suits, removal, dealing, game, face_up)).current
+    """The position in a screenshot, JSON file, typed table or saved game.
+
+    Options override the file's rules. `removed` names the suits of the finished runs: "S H".
+    """
+    return load_file(path, Settings(suits, removal, dealing, game, face_up, removed)).current
 
 
 def solve(
@@ -69,7 +75,7 @@ def solve(
     if unseen and (view or proof):
         raise InputError("a table with unknown cards has no one line to view, and no one proof")
     if unseen:
-        return survey(position, unseen, limits, progress)[0]
+        return answer(position, unseen, limits, progress)[0]
     path = _page_path(None if view is True else view, _DEFAULT_PAGE) if view else None
     proof_path = None if proof is None else check_output(proof, "certificate")
     if path and proof_path and path.resolve() == proof_path.resolve():
@@ -122,13 +128,13 @@ def verify(
         )
     claim = Result(loaded.start or loaded.position, loaded.verdict or WINNABLE, loaded.moves)
     if proof is None:
-        return check_result(claim, limits, progress)
+        return held_to_its_seed(check_result(claim, limits, progress), loaded)
     if claim.verdict != UNWINNABLE:
         raise InputError(f"a certificate proves a loss, but {_name(result)} claims none")
     with reading_proof(proof) as (position, clauses):
         if position != claim.position:
             return Verification("unconfirmed", "the certificate is of another position or rules")
-        return check_loss(claim.position, clauses, limits, progress)
+        return held_to_its_seed(check_loss(position, clauses, limits, progress), loaded)
 
 
 def review(
@@ -148,7 +154,8 @@ def review(
     The limits apply to each position that is tried.
     """
     limits = limits_from(timeout, max_nodes, memory)
-    loaded = resolved(position, moves, Settings(suits, removal, dealing))
+    flags = Settings(suits, removal, dealing)
+    loaded = (moves is None and coached_game(position, flags)) or resolved(position, moves, flags)
     if loaded.start is None:
         raise InputError(f"{_name(position)} has no moves played; for a table alone, try hint")
     loaded.start.play(*loaded.moves)
@@ -170,7 +177,7 @@ def view(
     The page is `out`, or else is named after the file that was read. Returns its path.
     """
     loaded = resolved(result, moves, Settings(suits, removal, dealing))
-    files = [Path(f) for f in (moves, result) if isinstance(f, str | os.PathLike) and f != "-"]
+    files = [as_path(f) for f in (moves, result) if isinstance(f, str | os.PathLike) and f != "-"]
     path = _page_path(out, files[0].with_suffix(".html") if files else _DEFAULT_PAGE)
     _write_page(path, loaded, title)
     return path

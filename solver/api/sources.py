@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from solver.deals import STANDARD
-from solver.formats.files import FileName, blaming, name_of
+from solver.formats.files import FileName, blaming, decoded, first_bytes, name_of, read_bytes
+from solver.formats.json import coach_file
 from solver.formats.load import load_file, load_moves
 from solver.formats.loaded import Loaded, Settings
-from solver.game.deck import checked
+from solver.game.deck import checked, unseen_cards
 from solver.game.errors import InputError, quoted
 from solver.game.games import GAMES
 from solver.game.moves import Move
@@ -47,6 +48,16 @@ def resolved(source: Source, moves: Moves | None, flags: Settings) -> Loaded:
     elif not isinstance(moves, Iterable):
         raise InputError(f"moves must be a list of moves or a file of them, not {quoted(moves)}")
     return replace(loaded, position=start, start=start, moves=tuple(moves), verdict=None)
+
+
+def coached_game(source: Source, flags: Settings) -> Loaded | None:
+    """The moves in the coach's file, from where it joined. Some cards may still be unknown."""
+    if not isinstance(source, str | os.PathLike) or not coach_file.begins(first_bytes(source)):
+        return None
+    with blaming(source):
+        sitting = coach_file.read(decoded(read_bytes(source))).sitting
+        start = replace(sitting.start, rules=flags.applied_to(sitting.start.rules))
+        return Loaded(start, tuple(unseen_cards(start)), start, sitting.played)
 
 
 def titled(loaded: Loaded, name: FileName) -> Loaded:

@@ -1,10 +1,13 @@
 """`cobweb coach`."""
 
+import io
+import sys
 from pathlib import Path
 
 import click
 
 from solver.analysis.coach.advising import LAST_SECONDS
+from solver.analysis.coach.wording import UNDO_WAYS
 from solver.api.coaching import coach_for
 from solver.cli import options
 from solver.cli.dialogue import converse
@@ -12,22 +15,22 @@ from solver.cli.options import RuleOptions
 from solver.cli.output import say
 from solver.formats.loaded import Settings
 from solver.game.errors import InputError
-from solver.game.sitting import Undo
 from solver.viewer.server import serve
-
-_UNDO: dict[str | None, Undo] = {"all": True, "to-deal": "to-deal", "none": False}
 
 
 @click.command("coach")
 @click.argument("game", required=False)
 @click.option(
-    "--file", metavar="F", help="The table to begin from, or a game that the coach saved."
+    "--file",
+    metavar="F",
+    help="A screenshot or table to begin from, or a game that the coach saved.",
 )
 @options.rules
+@options.removed
 @click.option(
     "--undo",
-    type=click.Choice([str(name) for name in _UNDO], False),
-    help="How far your app takes moves back. Default: all.",
+    type=click.Choice(list(UNDO_WAYS), False),
+    help="How far your app takes moves back. Default: it asks.",
 )
 @click.option(
     "--save",
@@ -35,7 +38,9 @@ _UNDO: dict[str | None, Undo] = {"all": True, "to-deal": "to-deal", "none": Fals
     metavar="F",
     help="Where every step is kept. Default: cobweb-coach.json, or beside --file.",
 )
-@click.option("--new", is_flag=True, help="Replace the game that is kept there.")
+@click.option(
+    "--new", is_flag=True, help="Begin another game. The one that is kept is one oops away."
+)
 @click.option("--timeout", default=LAST_SECONDS, help="Seconds of search before giving up.")
 @click.option("--page", is_flag=True, help="Use a page in the browser.")
 @click.option("--host", default="127.0.0.1", help="For a phone, give this machine's own address.")
@@ -44,6 +49,7 @@ def command(
     game: str | None,
     file: str | None,
     rules: RuleOptions,
+    removed: str | None,
     undo: str | None,
     save: Path | None,
     new: bool,
@@ -58,9 +64,26 @@ def command(
     """
     if file == "-" and not page:
         raise InputError("standard input is for your answers, so give the table as a file")
-    coach, path = coach_for(file, Settings(**rules, game=game), _UNDO.get(undo), save, new, timeout)
-    say(f"Every step is kept in {path}.", err=True)
+    flags, how_far = (
+        Settings(**rules, game=game, removed=removed),
+        UNDO_WAYS[undo][0] if undo else None,
+    )
+    coach, path = coach_for(file, flags, how_far, save, new, timeout)
+    say(f"Every step is kept in {path}. To resume: cobweb coach --file {path}", err=True)
+    if new and coach.kept.past.size:
+        say('The game that was there is kept too: "oops" brings it back.', err=True)
     if page:
-        serve(coach, host, port)
+        serve(coach, host, port, _announce)
     else:
         converse(coach)
+
+
+def _announce(address: str, is_for_a_phone: bool) -> None:
+    say(f"Open {address} in a browser. Ctrl-C stops.", err=True)
+    if is_for_a_phone:
+        import segno
+
+        code = io.StringIO()
+        has_blocks = bool("▀▄█".encode(sys.stderr.encoding or "ascii", "ignore")[2:])
+        segno.make(address, micro=False).terminal(code, border=2, compact=has_blocks)
+        say(code.getvalue(), err=True)

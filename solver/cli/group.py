@@ -18,7 +18,7 @@ from solver.cli import (
     verify,
     view,
 )
-from solver.cli.output import BAD_INPUT, complain, discard, showing_log
+from solver.cli.output import BAD_INPUT, complain, discard, is_closed_pipe, showing_log
 from solver.game.errors import IllegalMoveError, InputError
 from solver.version import __version__
 
@@ -57,10 +57,9 @@ def invoke(arguments: list[str]) -> int:
         complain(str(error))
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
-    except BrokenPipeError:  # from click's own help; `say` lets a command finish
-        discard(sys.stdout)
-        return 0
     except OSError as error:
         discard(sys.stdout)  # it may be what failed
+        if is_closed_pipe(error):  # from click's own help; `say` lets a command finish
+            return 0
         complain(str(error))
     return BAD_INPUT

@@ -86,7 +86,12 @@ numbering = _bundle(
     click.option("--face-up", is_flag=True, help="No card lies face down."),
 )
 file = click.option(
-    "--file", metavar="F", help="JSON, a typed table or a saved game; - is standard input."
+    "--file", metavar="F", help="A screenshot, JSON, a typed table or a save; - is standard input."
+)
+removed = click.option(
+    "--removed",
+    metavar="SUITS",
+    help='The finished runs, such as "S H", if a file leaves them open.',
 )
 limits = _bundle(
     "limits",

@@ -1,5 +1,6 @@
 """Writing to a terminal, or to whatever stands in for one."""
 
+import errno
 import io
 import json
 import logging
@@ -30,6 +31,16 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # or the classic console prints a colour's code
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls that an invalid argument."""
+    is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return error.errno == errno.EPIPE or is_invalid
 
 
 def discard(stream: IO[str]) -> None:
@@ -63,16 +74,16 @@ def card_name(card: Card) -> str:
     return click.style(face(card), fg="red") if red else face(card)
 
 
-def say(text: str = "", *, err: bool = False) -> None:
+def say(text: str = "", *, err: bool = False, ends_line: bool = True) -> None:
     stream = sys.stderr if err else sys.stdout
     try:
         "♠♥♦♣".encode(stream.encoding or "utf-8")
     except UnicodeEncodeError:
         text = text.translate(str.maketrans("♠♥♦♣", "SHDC"))
     try:
-        click.echo(text, file=stream)
+        click.echo(text, file=stream, nl=ends_line)
     except OSError as error:
-        if not (err or isinstance(error, BrokenPipeError)):
+        if not (err or is_closed_pipe(error)):
             raise
         discard(stream)  # the reader has left, but files and the exit status still matter
 

@@ -11,6 +11,7 @@ from solver.cli.source import played_game
 from solver.formats.loaded import Loaded
 from solver.formats.typed.printing import move_texts
 from solver.game.errors import plural
+from solver.game.position import has_unknown
 
 
 @click.command("review")
@@ -22,8 +23,8 @@ def command(
 ) -> None:
     """Find the move with which a game was lost.
 
-    FILE is a PySolFC or KPatience save, JSON with a position and its moves or, beside a deal, a
-    list of moves. The limits apply to each position that is tried.
+    FILE is a PySolFC or KPatience save, the coach's file, JSON with a position and its moves or,
+    beside a deal, a list of moves. The limits apply to each position that is tried.
     """
     with progress_bar() as progress:
         found = solver.review(source, moves, **rules, **limits, progress=progress)
@@ -50,6 +51,8 @@ def _finding(found: Review, texts: list[str]) -> str:
     if found.lost_at:
         return f"Lost at move {found.lost_at}: {texts[found.lost_at - 1]}"
     advice = "A larger --timeout may settle the positions left unknown."
+    if found.start and has_unknown(found.start):
+        advice = "Until every card has been seen, only a loss can be certain."
     if found.lost_between:
         return "Lost at one of moves {} to {}. ".format(*found.lost_between) + advice
     if found.winnable_after is not None:

@@ -28,6 +28,7 @@ def one_deal(command: Callable[..., Any]) -> Callable[..., Any]:
     @options.file
     @options.numbering
     @options.rules
+    @options.removed
     @wraps(command)
     def with_source(
         game: str | None,
@@ -35,9 +36,10 @@ def one_deal(command: Callable[..., Any]) -> Callable[..., Any]:
         file: str | None,
         numbering: NumberingOptions,
         rules: RuleOptions,
+        removed: str | None,
         **others: object,
     ) -> object:
-        return command(source=source_of(game, seed, file, numbering, rules), **others)
+        return command(source=source_of(game, seed, file, numbering, rules, removed), **others)
 
     return with_source
 
@@ -75,12 +77,14 @@ def source_of(
     file: str | None,
     numbering: NumberingOptions,
     rules: RuleOptions,
+    removed: str | None = None,
 ) -> Loaded:
     """Its `position` is where the player stands."""
     if file is not None:
         if seed is not None or numbering["numbering"]:
             raise InputError("--file takes no seed or --numbering")
-        loaded = load_file(file, Settings(**rules, game=game, face_up=numbering["face_up"]))
+        flags = Settings(**rules, game=game, face_up=numbering["face_up"], removed=removed)
+        loaded = load_file(file, flags)
         with blaming(file):
             return replace(
                 titled(loaded, file), position=loaded.current, start=None, moves=(), verdict=None

@@ -1,6 +1,7 @@
 """Verdicts in words."""
 
 from solver.analysis.bound import length_text
+from solver.analysis.placements import MOST_PLACEMENTS
 from solver.analysis.wilson import percent_range
 from solver.cli.options import LimitOptions
 from solver.cli.output import card_name
@@ -36,6 +37,8 @@ def limit_text(limit: str | None, given: LimitOptions) -> str:
 
 
 def _placements_text(result: Result, found: Placements, limits: LimitOptions) -> str:
+    if found.verdict == UNWINNABLE and found.tried > MOST_PLACEMENTS:
+        return f"unwinnable, wherever the unknown cards lie.\n{result.why}"
     unseen, complete = unseen_cards(result.position), found.tried == found.possible
     names = " ".join(card_name(shown_as(card, result.position.shown_suits)) for card in unseen)
     cards = (

@@ -1,21 +1,25 @@
 """A game in a player's own app, as far as the coach knows it."""
 
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Self, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 from solver.game.answers import optional
-from solver.game.cards import SUITS, UNKNOWN, Card, face, shown_as
+from solver.game.cards import RUN_LENGTH, SUITS, UNKNOWN, Card, face, shown_as, whole_run
 from solver.game.deck import unseen_cards
 from solver.game.errors import IllegalMoveError, InputError, in_words, plural, quoted
 from solver.game.games import GAMES
-from solver.game.moves import Deal, Line, Move
+from solver.game.moves import Line, Move
 from solver.game.places import Places, places_along, with_card
 from solver.game.position import Position, cards_of, lay_out
 from solver.game.result import UNDECIDED, Verdict
 
-# How far the app takes moves back: all the way, not at all, or as far as the last deal.
+# How far the app takes moves back: all the way, not at all, or as Windows XP does. That is as far
+# as the last deal or finished run, and it remembers only so many moves.
 Undo: TypeAlias = bool | Literal["to-deal"]
+_REMEMBERED_MOVES = 150
 
 
 def checked_undo(undo: object) -> Undo:
@@ -43,6 +47,13 @@ class Advice:
         return bool(self.undo) + len(self.moves)
 
 
+class Draft(NamedTuple):
+    """A table in the editor, in the player's own suits. Its cards need not make up the pack."""
+
+    position: Position
+    doubtful: tuple[tuple[int, int], ...] = ()  # columns and cards, as a picture's
+
+
 @dataclass(frozen=True)
 class Sitting:
     """`start` is where the coach joined, with every card seen since then in its place."""
@@ -51,6 +62,11 @@ class Sitting:
     undo: Undo = True
     played: Line = ()
     advice: Advice | None = None  # what is left of it
+    held: Line = ()  # moves made after `played`, which the cards as now named would not allow
+    furthest: int = 0  # the most moves that `played` has had since the deal was last restarted
+    is_from_blank: bool = False  # whether the player named the cards of a fresh deal
+    is_undo_assumed: bool = False  # whether the player has yet to say what the app can undo
+    draft: Draft | None = None
 
     @cached_property
     def table(self) -> Position:
@@ -72,17 +88,49 @@ class Sitting:
         return [number for number in self.places.face_up() if self.cards[number] == UNKNOWN]
 
     @property
+    def may_have_left(self) -> list[int]:
+        """Of those asked for, the dealt cards that finished a run if they are its ace."""
+        if self.start.rules.removal != "automatic":
+            return []
+        piles = zip(self.places.columns, self.table.columns, self.table.hidden, strict=True)
+        return [
+            numbers[-1]
+            for numbers, cards, hidden in piles
+            if len(cards) - hidden >= RUN_LENGTH
+            and list(cards[-RUN_LENGTH:]) == [*whole_run(suit := cards[-2][1])[:-1], UNKNOWN]
+            and self._spare["A" + suit] > 0
+        ]
+
+    @property
+    def conflicts(self) -> list[int]:
+        """The numbers of the cards that have been named more often than the pack has them."""
+        return [n for n, card in enumerate(self.cards) if card != UNKNOWN and self._spare[card] < 0]
+
+    @property
+    def is_blank(self) -> bool:
+        return set(self.cards) == {UNKNOWN}
+
+    @property
     def is_from_opening(self) -> bool:
-        game = GAMES[self.start.game]
-        heights = tuple(map(len, self.start.columns))
-        return (heights, len(self.start.stock)) == (game.heights, game.stock)
+        """Moves can give back an opening's heights, but they turn no card face down again."""
+        game, start = GAMES[self.start.game], self.start
+        heights = list(map(len, start.columns))
+        is_unturned = game.face_down and list(start.hidden) == [height - 1 for height in heights]
+        is_whole = sorted(heights) == sorted(game.heights) and len(start.stock) == game.stock
+        return is_whole and (is_unturned or self.is_from_blank)
 
     @property
     def undoable(self) -> int:
         """How many moves the app can take back one by one."""
-        if self.undo == "to-deal" and Deal() in self.played:
-            return self.played[::-1].index(Deal())
-        return len(self.played) * bool(self.undo)
+        if self.undo != "to-deal":
+            return len(self.played) * bool(self.undo)
+        table, floor = lay_out(self.start), max(self.furthest, len(self.played)) - _REMEMBERED_MOVES
+        for count, move in enumerate(self.played, 1):
+            before = sum(map(len, table.columns)), len(table.stock)
+            table.play(move)
+            if before != (sum(map(len, table.columns)), len(table.stock)):
+                floor = max(floor, count)
+        return max(0, len(self.played) - max(0, floor))
 
     def followed(self, steps: int | None = None) -> Self:
         """After so many steps of the advice, or all."""
@@ -94,7 +142,7 @@ class Sitting:
             return self
         made, kept = steps - bool(advice.undo), len(self.played) - advice.undo
         rest = Advice(0, advice.moves[made:], advice.verdict) if steps < advice.steps else None
-        return replace(self, played=self.played[:kept] + advice.moves[:made], advice=rest)
+        return self.moved(kept, advice.moves[:made], rest)
 
     def with_move(self, move: Move) -> Self:
         """After a move of the player's own."""
@@ -103,49 +151,61 @@ class Sitting:
         lay_out(self.table).play(move)
         if self.advice and not self.advice.undo and self.advice.moves[:1] == (move,):
             return self.followed(1)
-        return replace(self, played=(*self.played, move), advice=None)
+        return self.moved(len(self.played), (move,))
 
     def taken_back(self, count: int) -> Self:
+        """Advice to undo more than this still holds."""
         if not 0 <= count <= len(self.played):
             raise InputError(f"the coach knows of {plural(len(self.played), 'move')}, not {count}")
-        return replace(self, played=self.played[: len(self.played) - count], advice=None)
+        advice, rest = self.advice, None
+        if advice and count < advice.undo:
+            rest = replace(advice, undo=advice.undo - count)
+        return self.moved(len(self.played) - count, (), rest)
 
-    def named(self, number: int, card: Card) -> Self:
-        """With a card named or corrected. Moves that it makes illegal cannot have been played."""
-        self._check_copies(number, card)
-        start = with_card(self.start, number, card)
-        unseen_cards(start)
-        start = start.play()
-        table, played = lay_out(start), 0
-        try:
-            for move in self.played:
-                if any(column[-1:] == [UNKNOWN] for column in table.columns):
-                    break
-                table.play(move)
-                played += 1
-        except IllegalMoveError:
-            pass
-        return replace(self, start=start, played=self.played[:played], advice=None)
+    def moved(self, kept: int, moves: Line, advice: Advice | None = None) -> Self:
+        """After going back to the first `kept` moves, and making these."""
+        played = self.played[:kept] + moves
+        furthest = max(self.furthest if kept else 0, len(played))
+        return replace(self, played=played, advice=advice, held=(), furthest=furthest)
+
+    def named(self, cards: dict[int, Card]) -> Self:
+        """With cards named or corrected, by number. Moves that they forbid are held."""
+        start, moves = self.start, self.played + self.held
+        for number, card in cards.items():
+            start = with_card(start, number, card)
+        table, legal = lay_out(start := start.play()), 0
+        with suppress(IllegalMoveError):
+            while legal < len(moves) and not any(c[-1:] == [UNKNOWN] for c in table.columns):
+                table.play(moves[legal])
+                legal += 1
+        return replace(self, start=start, played=moves[:legal], held=moves[legal:], advice=None)
 
     def deduced(self) -> Self:
         """With the cards that are asked for named, if only one kind of card is unseen."""
-        if self.asked and len(unseen := set(unseen_cards(self.start))) == 1:
-            return self.named(self.asked[0], unseen.pop()).deduced()
+        if self.asked and not self.conflicts and len(unseen := set(unseen_cards(self.start))) == 1:
+            return self.named({self.asked[0]: unseen.pop()}).deduced()
         return self
 
-    def _check_copies(self, number: int, card: Card) -> None:
-        if card == UNKNOWN:
-            return
+    def has_room_for(self, card: Card) -> bool:
+        return self._spare[card] > 0
+
+    def copies_text(self, card: Card) -> str:
+        """How many of a card the pack has, and where they have been named."""
         start = self.start
         runs = GAMES[start.game].runs(start.rules.suits).count(card[1])
-        copies = [n for n, other in enumerate(self.cards) if other == card and n != number]
-        places = [self.places.place_of(n) for n in copies]
+        places = [self.places.place_of(n) for n, other in enumerate(self.cards) if other == card]
         places += ["in a finished run"] * (start.removed or ()).count(card[1])
-        if len(places) >= runs:
-            raise InputError(
-                f"the pack has only {in_words(runs)} {face(shown_as(card, start.shown_suits))}: "
-                f"{' and '.join(places)}. If this card is right, correct the other first"
-            )
+        name = face(shown_as(card, start.shown_suits))
+        return f"the pack has only {in_words(runs)} {name}: {' and '.join(places)}"
+
+    @cached_property
+    def _spare(self) -> Counter[Card]:
+        """How many more of each card the pack has than have been named."""
+        runs = Counter(GAMES[self.start.game].runs(self.start.rules.suits))
+        runs.subtract(self.start.removed or ())
+        spare = Counter(card for suit in runs.elements() for card in whole_run(suit))
+        spare.subtract(self.cards)
+        return spare
 
     def in_own_suits(self, card: Card, replaced: int = -1) -> tuple[Self, Card]:
         """A card as the player's app shows it, in Cobweb's suits. With one or two suits, the

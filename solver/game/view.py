@@ -7,7 +7,7 @@ from solver.game.cards import SUITS, UNKNOWN, Card, whole_run
 from solver.game.deck import removed_runs, unseen_cards
 from solver.game.games import GAMES
 from solver.game.moves import Line
-from solver.game.position import Position, deals_left
+from solver.game.position import Position, as_shown, deals_left
 from solver.game.rules import Rules
 from solver.game.table import Finished, Table
 
@@ -53,6 +53,21 @@ class View(NamedTuple):
             finished=tuple(sorted((*self.finished, *finished), key=SUITS.index)),
             remembered=self.remembered and tuple(tuple(c[:hidden]) for c, hidden in pairs),
         )
+
+
+class Glimpse(NamedTuple):
+    """The columns as seen in the player's own suits, perhaps wrongly. For each face-up card it has
+    the cost of every name: the logarithm of how much likelier the likeliest name is."""
+
+    face_up: tuple[tuple[dict[Card, float], ...], ...]
+    hidden: tuple[int, ...]
+    is_exact: bool
+
+
+def glimpse_of(position: Position) -> Glimpse:
+    pairs = zip(as_shown(position).columns, position.hidden, strict=True)
+    face_up = tuple(tuple({card: 0.0} for card in column[hidden:]) for column, hidden in pairs)
+    return Glimpse(face_up, tuple(position.hidden), is_exact=True)
 
 
 def view_of(position: Position) -> View:

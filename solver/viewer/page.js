@@ -8,14 +8,16 @@ let timer = null;
 let retry = null;
 
 // The address keeps the place, since a phone discards the tab while its player is in the card app.
+// It has the number of the move that the caption shows.
 function moveInAddress() {
-  return Math.min(texts.length, Number(/^#move=(\d+)$/.exec(location.hash)?.[1] ?? 0));
+  const next = Number(/^#move=(\d+)$/.exec(location.hash)?.[1] ?? 1);
+  return Math.max(0, Math.min(texts.length, next - 1));
 }
 
 // Safari refuses more than 100 changes of address in 10 s, which a held key would make.
 function keepPlace() {
   try {
-    history.replaceState(null, "", `#move=${current}`);
+    history.replaceState(null, "", `#move=${current + 1}`);
   } catch {
     clearTimeout(retry);
     retry = setTimeout(keepPlace, 1000);

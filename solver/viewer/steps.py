@@ -1,85 +1,122 @@
-"""What the coach's page may ask for, and what it is then given to draw."""
+"""What the coach's page may ask for."""
 
-import hashlib
 from typing import Any
 
 from solver.analysis.coach.coach import Coach, blank
-from solver.analysis.coach.wording import ending_text, undo_text
-from solver.formats.json.cobweb import read_rules
+from solver.analysis.coach.wording import UNDO_WAYS, watched_text
+from solver.formats import pictures
+from solver.formats.json.coach_file import read_draft
 from solver.formats.json.values import expect, parse_json
 from solver.formats.load import load_bytes
 from solver.formats.loaded import Settings
 from solver.formats.typed import move_list
-from solver.formats.typed.printing import move_text
-from solver.game.errors import IllegalMoveError, InputError, plural
-from solver.game.games import GAMES
-from solver.game.position import as_shown, cards_of, lay_out
-from solver.game.result import WINNABLE
+from solver.game.errors import IllegalMoveError, InputError
+from solver.game.games import SPIDER
 from solver.game.rules import Rules
-from solver.game.sitting import Sitting, checked_undo
-from solver.viewer.page import frame
+from solver.viewer.drafts import draft_of, position_of
+from solver.viewer.state import State, is_waiting, stamp_of, state_of
+
+_OPEN_QUESTIONS = {
+    "suits": "Check the number of suits.",
+    "removed": "Check the finished suits: the picture does not show them.",
+}
 
 
-def stepped(coach: Coach, request: str) -> dict[str, Any]:
-    """The state after a request in JSON. An empty object changes nothing."""
+def stepped(coach: Coach, stamp: str | None, request: str | bytes, is_live: bool = False) -> State:
+    """The state after a request in JSON, or a picture. `stamp` is that of the state which the page
+    shows; with none, nothing changes. A live picture is a frame of a shared window."""
     try:
-        note = _obey(coach, expect(parse_json(request), dict, "the request"))
+        if stamp not in (None, stamp_of(coach)):
+            return state_of(coach) | {"stale": True}
+        if stamp is None:
+            reply: State = {"note": None}
+        elif isinstance(request, bytes):
+            reply = (_frame if is_live else _picture)(coach, request)
+        else:
+            reply = {"note": _obey(coach, expect(parse_json(request), dict, "the request"))}
         coach.name()
-        if not coach.asked:
+        if not is_waiting(coach.sitting):
             coach.advise()
-        return _state(coach.sitting) | {"note": note}
+        return state_of(coach) | reply
     except (InputError, IllegalMoveError) as error:
-        return _state(coach.sitting) | {"error": str(error)}
+        return state_of(coach) | {"error": str(error)}
 
 
 def _obey(coach: Coach, request: dict[str, Any]) -> str | None:
     """Returns any note for the player."""
-    if request and request.get("stamp") != _stamp(coach.sitting):
-        raise InputError("the game has moved on in another window; this is where it stands")
+    draft = coach.sitting.draft
     match request:
         case {"next": True}:
-            coach.follow(1)
+            coach.follow(0 if coach.sitting.held else 1)
         case {"back": True}:
             coach.take_back()
+        case {"oops": True}:
+            coach.oops()
+        case {"redo": True}:
+            coach.redo()
+        case {"again": True}:
+            coach.begin_again()
         case {"move": str(text)}:
             coach.play(*move_list.read(text, coach.table))
+        case {"left": int(number)}:
+            coach.run_left(number)
         case {"card": str(card), "number": int(number)} if 0 <= number < len(coach.sitting.cards):
-            if dropped := coach.rename(number, card):
-                return f"With that card, {plural(dropped, 'move')} cannot be made. Undo to here."
-        case {"table": str(text), "undo": undo}:
-            loaded = load_bytes(text.encode(errors="replace"), Settings())
-            coach.begin(loaded.current, checked_undo(undo))
+            coach.rename(number, card)
+        case {"undo": str(way)} if way in UNDO_WAYS:
+            coach.set_undo(UNDO_WAYS[way][0])
+        case {"fresh": dict(choices)}:
+            flags = _settings(choices)
+            coach.begin(blank(flags.game or SPIDER, flags.applied_to(Rules())))
+        case {"typed": str(text), "choices": dict(choices)}:
+            loaded = load_bytes(text.encode(errors="replace"), _settings(choices))
+            coach.edit(draft_of(loaded.current))
             return " ".join(f"Assuming that {fact}." for fact in loaded.assumptions)
-        case {"game": str(game), "rules": rules, "undo": undo}:
-            coach.begin(blank(game, read_rules(rules).applied_to(Rules())), checked_undo(undo))
-        case _ if request:
+        case {"edit": True}:
+            coach.edit(draft_of(coach.table))
+        case {"draft": table}:
+            coach.edit(None if table is None else read_draft(table))
+        case {"solve": True} if draft:
+            coach.begin(position_of(draft))
+        case _:
             raise InputError("the coach does not know this request")
     return None
 
 
-def _stamp(sitting: Sitting) -> str:
-    return hashlib.sha256(repr((sitting.start, sitting.played)).encode()).hexdigest()[:16]
+def _settings(choices: dict[str, Any]) -> Settings:
+    flags = Settings(choices.get("suits"), None, choices.get("dealing"), choices.get("game"))
+    flags.applied_to(Rules())
+    return flags
 
 
-def _state(sitting: Sitting) -> dict[str, Any]:
-    advice, start = sitting.advice, sitting.start
-    move = advice.moves[0] if advice and advice.moves and not advice.undo else None
-    if sitting.asked:
-        text = f"What is the card {sitting.places.place_of(sitting.asked[0])}?"
-    elif move:
-        text = move_text(lay_out(sitting.table), move)
+def _picture(coach: Coach, content: bytes) -> State:
+    """It answers the coach's question if it can, and otherwise opens in the editor."""
+    sight, sitting = pictures.sight_of(content), coach.sitting
+    is_under_way = not sitting.is_blank and not sitting.table.won and not sitting.draft
+    if is_under_way and (match := coach.watch(sight.glimpse)):
+        return {"note": watched_text(match)}
+    draft, open_ = sight.draft(Settings(dealing=sitting.start.rules.dealing))
+    coach.edit(draft)
+    notes = ["This is not where the advice leads: Solve begins from it, and Cancel goes back."]
+    notes = notes * is_under_way + [_OPEN_QUESTIONS[name] for name in open_]
+    return {"note": " ".join(notes), "box": sight.box}
+
+
+def _frame(coach: Coach, content: bytes) -> State:
+    """A frame that shows no table is passed over, since its cards may be in flight."""
+    sitting = coach.sitting
+    try:
+        sight = pictures.sight_of(content)
+    except InputError:
+        return {"note": "Watching, but no table is in sight."}
+    if sitting.draft:
+        return {}
+    if not sitting.is_blank and (match := coach.watch(sight.glimpse)):
+        return {"note": watched_text(match)}
+    draft, open_ = sight.draft(Settings(dealing=sitting.start.rules.dealing))
+    if not sitting.is_blank:
+        return {"strayed": not any(card == 0 for _, card in draft.doubtful)}
+    if draft.doubtful or open_:
+        coach.edit(draft)
     else:
-        text = undo_text(advice) if advice and advice.undo else ending_text(sitting)
-    return {
-        "stamp": _stamp(sitting),
-        "title": f"{GAMES[start.game].title}, {plural(start.rules.suits, 'suit')}",
-        "suits": start.rules.suits,
-        "cards": list(cards_of(as_shown(start))),
-        "frame": frame(sitting.places, move),
-        "asked": sitting.asked[:1],
-        "text": text,
-        "steps": advice.steps if advice else 0,
-        "certain": bool(advice and advice.verdict == WINNABLE),
-        "played": len(sitting.played),
-        "games": {name: game._asdict() for name, game in GAMES.items()},
-    }
+        coach.begin(position_of(draft))
+    return {"note": " ".join(_OPEN_QUESTIONS[name] for name in open_), "box": sight.box}

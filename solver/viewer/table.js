@@ -23,7 +23,8 @@ function add(parent, tag, className = "", text = "") {
 function setTable(cards, width) {
   table.replaceChildren();
   slots = Array.from({ length: width }, () => add(table, "div", "slot"));
-  labels = slots.map((_, index) => add(table, "div", "label", index + 1));
+  const ruler = add(table, "div", "ruler");
+  labels = slots.map((_, index) => add(ruler, "div", "label", index + 1));
   homes = Array.from({ length: Math.floor(cards.length / 13) }, () => add(table, "div", "slot"));
   foot = add(table, "div", "foot");
   faces = cards.map(() => add(table, "div", "card"));
@@ -53,6 +54,7 @@ function measure() {
   }
   const left = (table.clientWidth - pitch * slots.length + pitch - width) / 2;
   const top = height + 10 + LABEL_HEIGHT;
+  table.style.setProperty("--ruler", `${top - LABEL_HEIGHT}px`);
   const room = table.clientHeight - top - height - 6;
   return { x: (column) => left + column * pitch, top, room, index, width, height };
 }
@@ -84,7 +86,7 @@ function drawColumn(size, frame, index, flying) {
     y += height < hidden ? step * downShare : step;
   });
   place(slots[index], size.x(index), size.top);
-  place(labels[index], size.x(index), size.top - LABEL_HEIGHT);
+  place(labels[index], size.x(index), 1);
   const isTarget = frame.target === index;
   labels[index].classList.toggle("marked", isTarget || column.includes(frame.moving[0]));
   if (isTarget) (faces[column.at(-1)] ?? slots[index]).classList.add("target");
@@ -97,11 +99,16 @@ function drawStock({ stock }) {
   list.hidden = !byId("peek").checked || !stock.length;
   list.replaceChildren();
   for (let start = 0; start < stock.length; start += slots.length) {
-    const row = add(list, "span", "", start ? "then" : "Next deal");
-    for (const [rank, suit] of stock.slice(start, start + slots.length).map((number) => names[number])) {
-      row.append(" ");
-      add(row, "b", suit, rankName(rank) + SYMBOLS[suit]);
-    }
+    listCards(start ? "then" : "Next deal", stock.slice(start, start + slots.length));
+  }
+}
+
+function listCards(heading, numbers) {
+  const row = add(byId("stock"), "span", "", heading);
+  for (const number of numbers) {
+    const [rank, suit] = names[number];
+    row.append(" ");
+    add(row, "b", suit, rankName(rank) + SYMBOLS[suit]).dataset.number = number;
   }
 }
 
@@ -113,11 +120,11 @@ function drawTable(frame, flying = []) {
   table.querySelector(".target")?.classList.remove("target");
   const ends = frame.columns.map((_, index) => drawColumn(size, frame, index, flying));
   // Cards glide, so the table is made as tall as they will need before it scrolls to them.
-  place(foot, 0, Math.max(...ends));
+  foot.style.height = `${Math.max(...ends) - size.top + 4}px`;
   const source = frame.columns.findIndex((column) => column.includes(frame.moving[0]));
   const head = source < 0 ? 0 : ends[source] - size.height - (frame.moving.length - 1) * LEAST_STEP;
   const lowest = Math.max(ends[source] ?? 0, ends[frame.target] ?? 0) + 4;
-  table.scrollTop = Math.max(Math.min(lowest - table.clientHeight, head - 2), (ends[source] ?? 0) + 2 - table.clientHeight);
+  table.scrollTop = Math.max(Math.min(lowest - table.clientHeight, head - 2 - LABEL_HEIGHT), (ends[source] ?? 0) + 2 - table.clientHeight);
   homes.forEach((home, index) => place(home, homeX(index), 5));
   frame.finished.forEach((run, index) =>
     run.forEach((number, height) => placeCard(number, homeX(index), 5, 13 - height, false, false, flying)));

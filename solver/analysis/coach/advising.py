@@ -8,6 +8,7 @@ A *stop* is a table on the way here, given as the number of moves that lead to i
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from solver.analysis.blind import DEFAULT_EFFORT
@@ -20,7 +21,8 @@ from solver.analysis.coach.leads import (
     until_new_card,
 )
 from solver.analysis.decide import decide
-from solver.analysis.placements import orders_of
+from solver.analysis.placements import orders_of, survey
+from solver.analysis.unseen import loss_wherever
 from solver.game.cards import UNKNOWN
 from solver.game.deck import unseen_cards
 from solver.game.limits import Limits
@@ -35,6 +37,8 @@ _PEEK = 3  # moves that a new card is worth even in a lost game
 _PATIENCE = 8  # times the usual nodes, once those have found nothing
 LAST_SECONDS = 3.0
 _SHORTEN_SECONDS = 0.15
+_RESTART_SECONDS = 1.0
+_OUTLOOK_SAMPLE, _OUTLOOK_NODES = 20, 30_000
 
 
 def advice_for(sitting: Sitting, seconds: float) -> Advice:
@@ -42,13 +46,56 @@ def advice_for(sitting: Sitting, seconds: float) -> Advice:
     table, here = sitting.table, len(sitting.played)
     if table.won:
         return Advice(verdict=WINNABLE)
-    if UNKNOWN in table.stock and _can_undo_deals(sitting) and Deal() in table.legal_moves():
+    earliest = _earliest_table(sitting)
+    if has_unknown(earliest) and (loss := loss_wherever(earliest, Limits(None, NODES))):
+        return Advice(verdict=UNWINNABLE, why=loss.why)
+    if reads_stock(sitting):
         return Advice(moves=until_new_card(table, (Deal(),) * deals_left(table)))
     if not sitting.undo and not remembers_cards(table):
         line = blind_lead(table, DEFAULT_EFFORT)
         return _advice(sitting, here, line) if line else _last_word(sitting, seconds)
     found = _by_guesses(sitting) if has_unknown(table) else _certain(sitting)
     return found or _last_word(sitting, seconds)
+
+
+def outlook_for(sitting: Sitting) -> Result | None:
+    """How the placements of the unseen cards fare, for as long as only deals have been made."""
+    table = _earliest_table(sitting)
+    if sitting.asked or sitting.conflicts or set(sitting.played) - {Deal()}:
+        return None
+    return _outlook(table) if has_unknown(table) else None
+
+
+def short_win(sitting: Sitting) -> Advice | None:
+    """With every card known: back to where the coach joined, and a short line from there."""
+    if not can_begin_again(sitting):
+        return None
+    line = decide(sitting.start, Limits(LAST_SECONDS), shorten=_RESTART_SECONDS).moves
+    return Advice(len(sitting.played), line, WINNABLE, sitting.is_from_opening) if line else None
+
+
+def can_begin_again(sitting: Sitting) -> bool:
+    is_known = not has_unknown(sitting.start) and not sitting.conflicts
+    return is_known and bool(sitting.played) and (sitting.is_from_opening or sitting.undo is True)
+
+
+def reads_stock(sitting: Sitting) -> bool:
+    """Whether the advice is to deal, only to see the cards."""
+    table = sitting.table
+    return UNKNOWN in table.stock and _can_undo_deals(sitting) and Deal() in table.legal_moves()
+
+
+@lru_cache(maxsize=4)
+def _outlook(table: Position) -> Result:
+    limits = Limits(None, _OUTLOOK_NODES)
+    return (
+        loss_wherever(table, limits)
+        or survey(table, unseen_cards(table), limits, sample=_OUTLOOK_SAMPLE)[0]
+    )
+
+
+def _earliest_table(sitting: Sitting) -> Position:
+    return sitting.start.play(*sitting.played[: _earliest_stop(sitting)])
 
 
 def _can_undo_deals(sitting: Sitting) -> bool:
@@ -111,8 +158,9 @@ def _certain(sitting: Sitting) -> Advice | None:
 
 def _last_word(sitting: Sitting, seconds: float) -> Advice:
     """A long search from the earliest stop: a way on, a proof of loss, or giving up."""
-    stop = _earliest_stop(sitting)
-    table = sitting.start.play(*sitting.played[:stop])
+    stop, table = _earliest_stop(sitting), _earliest_table(sitting)
+    if has_unknown(table) and (loss := loss_wherever(table, Limits(seconds))):
+        return Advice(verdict=UNWINNABLE, why=loss.why)
     tables, results = guesses(table, seed=2), []
     every_order = len(tables) == orders_of(unseen_cards(table))
     tables = tables if every_order else tables[:1]
@@ -120,14 +168,7 @@ def _last_word(sitting: Sitting, seconds: float) -> Advice:
         results.append(result := decide(guess, Limits(seconds / len(tables))))
         if result.moves:
             return _advice(sitting, stop, until_new_card(table, result.moves))
-        if result.verdict == UNWINNABLE and _never_shows_a_new_card(table, result):
-            return Advice(verdict=UNWINNABLE, why=result.why)
     if every_order and all(result.verdict == UNWINNABLE for result in results):
-        return Advice(verdict=UNWINNABLE, why="It is lost wherever the unknown cards lie.")
+        why = "It is lost wherever the unknown cards lie." if len(results) > 1 else results[0].why
+        return Advice(verdict=UNWINNABLE, why=why)
     return Advice()
-
-
-def _never_shows_a_new_card(table: Position, loss: Result) -> bool:
-    """Then one guess's proof holds for all, since every guess allows the same moves."""
-    pairs = zip(table.columns, loss.covered or (), strict=True)
-    return UNKNOWN not in table.stock and not any(UNKNOWN in column[n:] for column, n in pairs)

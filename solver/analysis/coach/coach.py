@@ -1,14 +1,14 @@
 """The coach as a program uses it: it keeps a sitting, and saves it after every step."""
 
-import os
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
-from solver.analysis.coach.advising import LAST_SECONDS, advice_for
+from solver.analysis.coach import keeping
+from solver.analysis.coach.advising import LAST_SECONDS, advice_for, short_win
+from solver.analysis.coach.watching import Match, matched, with_new_card
+from solver.analysis.coach.wording import conflict_text
 from solver.formats.card_names import FORMS, card_named
-from solver.formats.files import FileName, as_path, blaming, decoded, read_bytes
-from solver.formats.json import coach_file
+from solver.formats.files import FileName, as_path
+from solver.formats.json.coach_file import Kept
 from solver.game.cards import UNKNOWN, Card
 from solver.game.deck import check_shape, removed_runs, unseen_cards
 from solver.game.errors import InputError, quoted
@@ -17,7 +17,8 @@ from solver.game.limits import limits_from
 from solver.game.moves import Move
 from solver.game.position import Position, check_form
 from solver.game.rules import Rules
-from solver.game.sitting import Advice, Sitting, Undo, checked_undo
+from solver.game.sitting import Advice, Draft, Sitting, Undo, checked_undo
+from solver.game.view import Glimpse, glimpse_of
 
 
 class Coach:
@@ -26,7 +27,7 @@ class Coach:
     `view` is a position with "??" for each card not seen, or the name of a game whose opening is
     still to be named. `undo` may also be "to-deal", for an app that cannot take a deal back. With
     a `file` every step is saved, and a game that is there goes on, unless `new`. `timeout` is the
-    seconds of its last search before it gives up.
+    seconds of its last search before it gives up. `oops` takes back any input, `new` included.
     """
 
     def __init__(
@@ -40,20 +41,20 @@ class Coach:
     ) -> None:
         self._seconds = limits_from(timeout).seconds
         undo = None if undo is None else checked_undo(undo)
-        self._file = None if file is None else as_path(file)
-        self._saved = self._on_disk()
+        self._save = None if file is None else keeping.Save(as_path(file))
         given = None if view is None else _checked(blank(view) if isinstance(view, str) else view)
-        if self._saved and self._file:
-            with blaming(self._file):
-                sitting, self._given = coach_file.read(self._saved)
-        if new or not self._saved:
-            self._given = given or blank(SPIDER)
-            sitting = Sitting(self._given)
-        elif given not in (None, self._given):
-            raise InputError(
-                f"{self._file} holds another game: give --new to replace it, or --save another name"
-            )
-        self._keep(sitting if undo is None else _with_undo(sitting, undo))
+        kept = self._save.kept() if self._save else None
+        if new or not kept:
+            sitting = _begun(given := given or blank(SPIDER))
+            kept = keeping.after_input(kept, sitting) if kept else Kept(sitting, given)
+            kept = kept._replace(given=given)
+        elif given not in (None, kept.given):
+            raise InputError(f"{file} holds another game: give --save another name, or --new once")
+        self._keep(kept if undo is None else kept._replace(sitting=_with_undo(kept.sitting, undo)))
+
+    @property
+    def sitting(self) -> Sitting:
+        return self.kept.sitting
 
     @property
     def table(self) -> Position:
@@ -67,60 +68,64 @@ class Coach:
 
     def advise(self) -> Advice:
         """The same advice is given until it has been followed."""
+        if self.sitting.conflicts:
+            raise InputError(conflict_text(self.sitting))
         if self.asked:
             raise InputError(f"first name the card {self.asked[0]}")
         advice = self.sitting.advice or advice_for(self.sitting, self._seconds)
-        self._keep(replace(self.sitting, advice=advice))
+        self.amend(replace(self.sitting, advice=advice))
         return advice
 
     def see(self, view: Position) -> None:
-        """The table after the advice, a part of it, or one move of the player's own."""
+        """The table after the advice, a part of it, undoing, or a few of the player's own moves."""
         check_form(view)
-        now = self.sitting
-        steps = range(now.advice.steps if now.advice else 0, -1, -1)
-        guesses = [*map(now.followed, steps)]
-        if not now.asked:
-            guesses += map(now.with_move, now.table.legal_moves())
-        faults = []
-        for guess in guesses:
-            try:
-                if sitting := _matched(guess, view):
-                    return self._keep(sitting)
-            except InputError as error:  # such as a third copy
-                faults.append(error)
-        other = InputError("this table is not what the advice leads to, nor one move from the last")
-        raise [*faults, other][0]
+        if not self.watch(glimpse_of(view)):
+            raise InputError("this table is not what the advice leads to, nor near the last")
+
+    def watch(self, glimpse: Glimpse) -> Match | None:
+        """As `see`. With None, nothing has changed."""
+        if match := matched(self.sitting, glimpse):
+            self._take(match.sitting)
+        return match
 
     def follow(self, steps: int | None = None) -> None:
         """The player has followed the advice, or so many of its steps."""
-        self._keep(self.sitting.followed(steps))
+        self._take(replace(self.sitting.followed(steps), held=()))
 
     def name(self, *cards: str) -> None:
         """The cards that turned up, from the left, once the advice has been followed. A card that
         can be only one is named by itself."""
         sitting = self.sitting.followed() if cards else self.sitting
         for text in cards:
-            sitting, card = sitting.in_own_suits(_card(text))
-            if not sitting.asked or card == UNKNOWN:
+            if (card := _card(text)) == UNKNOWN or not sitting.asked:
                 raise InputError(f"no card has turned up that {quoted(text)} could be")
-            sitting = sitting.named(sitting.asked[0], card)
-        self._keep(sitting.deduced())
+            sitting = with_new_card(sitting, sitting.asked[0], card)
+        (self._take if cards else self.amend)(sitting.deduced())
+
+    def run_left(self, number: int) -> None:
+        """The dealt card of this number, one of `Sitting.may_have_left`, finished its run."""
+        sitting = self.sitting.followed()
+        if number not in sitting.may_have_left:
+            raise InputError("no run can have left there")
+        column = next(column for column in sitting.places.columns if number in column)
+        self._take(sitting.named({number: "A" + sitting.cards[column[-2]][1]}))
 
     def play(self, *moves: Move) -> None:
         """Moves of the player's own."""
         sitting = self.sitting
         for move in moves:
             sitting = sitting.with_move(move)
-        self._keep(sitting)
+        self._take(sitting)
 
     def take_back(self, moves: int = 1) -> None:
         """The player has undone so many moves."""
-        self._keep(self.sitting.taken_back(moves))
+        self._take(self.sitting.taken_back(moves))
 
     def correct(self, wrong: str, right: str, copy: int | None = None) -> int:
         """A card was misnamed. Where there are several, the error numbers each `copy`.
 
-        Returns how many moves were dropped, since the true card would not have allowed them.
+        Returns how many moves the new card would not have allowed. They come back if a later
+        correction allows them. While a card has a copy too many, there is no advice.
         """
         now, card = self.sitting, self.sitting.in_own_suits(_card(wrong))[1]
         numbers = [n for n, other in enumerate(now.cards) if other == card != UNKNOWN]
@@ -133,25 +138,52 @@ class Coach:
 
     def rename(self, number: int, text: str) -> int:
         """As `correct`, for the card of this number."""
-        before = self.sitting
-        sitting, card = before.in_own_suits(_card(text), number)
-        self._keep(sitting.named(number, card))
-        return len(before.played) - len(self.sitting.played)
+        sitting, card = self.sitting.in_own_suits(_card(text), number)
+        self._take(sitting.named({number: card}))
+        return len(self.sitting.held)
 
-    def begin(self, view: Position, undo: Undo) -> None:
-        """Replace the game with another."""
-        self._keep(Sitting(_checked(view), undo))
+    def begin(self, view: Position, undo: Undo | None = None) -> None:
+        """Take up another game. With no `undo`, the app is the same."""
+        now = self.sitting
+        sitting = replace(
+            _begun(_checked(view)), undo=now.undo, is_undo_assumed=now.is_undo_assumed
+        )
+        self._take(sitting if undo is None else _with_undo(sitting, checked_undo(undo)))
 
-    def _on_disk(self) -> str:
-        return decoded(read_bytes(self._file)) if self._file and self._file.exists() else ""
+    def set_undo(self, undo: Undo) -> None:
+        """How far the app takes moves back."""
+        self._take(_with_undo(self.sitting, checked_undo(undo)))
 
-    def _keep(self, sitting: Sitting) -> None:
-        if self._file and (text := coach_file.text_of(sitting, self._given)) != self._saved:
-            if self._on_disk() not in ("", self._saved):
-                raise InputError(f"another program has changed {self._file}: start the coach again")
-            _write(self._file, text)
-            self._saved = text
-        self.sitting: Sitting = sitting
+    def begin_again(self) -> Advice:
+        """Once every card is known: advice to restart the deal and play a short line."""
+        if not (advice := short_win(self.sitting)):
+            raise InputError("a short line needs every card known, and a way back to a won start")
+        self._take(replace(self.sitting, advice=advice))
+        return advice
+
+    def edit(self, draft: Draft | None) -> None:
+        """Keep the editor's table beside the game, or put it away."""
+        self._take(replace(self.sitting, draft=draft))
+
+    def oops(self) -> None:
+        """Take back the last input, whatever it was."""
+        self._keep(keeping.after_oops(self.kept))
+
+    def redo(self) -> None:
+        """Give again the input that `oops` took back."""
+        self._keep(keeping.after_redo(self.kept))
+
+    def amend(self, sitting: Sitting) -> None:
+        """A change that is the coach's own, so that `oops` does not stop at it."""
+        self._keep(self.kept._replace(sitting=sitting))
+
+    def _take(self, sitting: Sitting) -> None:
+        self._keep(keeping.after_input(self.kept, sitting))
+
+    def _keep(self, kept: Kept) -> None:
+        if self._save:
+            self._save.write(kept)
+        self.kept: Kept = kept
 
 
 def blank(game: str, rules: Rules | None = None) -> Position:
@@ -167,48 +199,17 @@ def _checked(view: Position) -> Position:
     return replace(view, removed=tuple(removed_runs(view, unseen_cards(view)))).play()
 
 
+def _begun(start: Position) -> Sitting:
+    sitting = Sitting(start, is_undo_assumed=True)
+    return replace(sitting, is_from_blank=sitting.is_blank)
+
+
 def _with_undo(sitting: Sitting, undo: Undo) -> Sitting:
-    return sitting if undo == sitting.undo else replace(sitting, undo=undo, advice=None)
+    advice = sitting.advice if undo == sitting.undo else None
+    return replace(sitting, undo=undo, advice=advice, is_undo_assumed=False)
 
 
 def _card(text: str) -> Card:
     if not isinstance(text, str) or (card := card_named(text)) is None:
         raise InputError(f"{quoted(text)} is not a card: {FORMS}")
     return card
-
-
-def _matched(sitting: Sitting, view: Position) -> Sitting | None:
-    """The sitting with its new cards named from the view, if it then looks the same."""
-    table = sitting.table
-    if (len(view.stock), len(view.columns)) != (len(table.stock), len(table.columns)):
-        return None
-    for index, seen in enumerate(view.columns):
-        while (column := sitting.table.columns[index])[-1:] == (UNKNOWN,):
-            if len(seen) == len(column) and seen[-1] != UNKNOWN:
-                card = seen[-1]
-            elif len(seen) < len(column) > 1 and column[-2][0] == "2":
-                card = "A" + column[-2][1]  # it was dealt, and has left with its run
-            else:
-                return None
-            sitting = sitting.named(sitting.places.columns[index][-1], card)
-    same = all(_face_up(sitting.table, i) == _face_up(view, i) for i in range(len(view.columns)))
-    return sitting if same and tuple(view.hidden) == sitting.table.hidden else None
-
-
-def _face_up(position: Position, index: int) -> tuple[Card, ...]:
-    return tuple(position.columns[index][position.hidden[index] :])
-
-
-def _write(path: Path, text: str) -> None:
-    """Whole or not at all."""
-    draft = path.resolve().with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with open(draft, "w", encoding="utf-8") as stream:
-            stream.write(text)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(path.resolve())
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise InputError(f"cannot write to {path}: {error.strerror}") from None

@@ -1,55 +1,151 @@
-"""The file in which the coach keeps a sitting. To every other command it is the present table."""
+"""The file in which the coach keeps a sitting. To other commands it is the present table."""
 
 import json
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from solver.formats.json import cobweb
-from solver.formats.json.cobweb import line_data, position_data, read_line
+from solver.formats.files import decoded
+from solver.formats.json.cobweb import line_data, position_data, read_line, read_rules
+from solver.formats.json.history import Stack, State, read_stack
 from solver.formats.json.values import FORMAT, check_format, expect, parse_json
-from solver.formats.loaded import Settings
+from solver.game.cards import RANK, SUITS
+from solver.game.deck import check_shape, removed_runs, unseen_cards
 from solver.game.errors import IllegalMoveError, InputError
-from solver.game.position import Position
+from solver.game.position import Position, cards_of, check_form
 from solver.game.result import VERDICTS
-from solver.game.sitting import Advice, Sitting, checked_undo
+from solver.game.rules import Rules
+from solver.game.sitting import Advice, Draft, Sitting, checked_undo
 
-MARK = '"coach":'
+_MARK = '"coach":'
+_MOST_CARDS = 3 * len(RANK)  # in the editor
+_MOST_COLUMNS = 13
 
 
-def text_of(sitting: Sitting, given: Position) -> str:
-    """`given` is the table as it was first given, by which the same command knows its game."""
-    advice = sitting.advice
-    coach = {
-        "given": position_data(given),
-        "start": position_data(sitting.start),
-        "undo": sitting.undo,
-        "played": line_data(sitting.played),
-        "advice": advice and vars(advice) | {"moves": line_data(advice.moves)},
-    }
-    data = {"format": FORMAT, "coach": coach, "position": position_data(sitting.table)}
+class Kept(NamedTuple):
+    sitting: Sitting
+    given: Position  # the table as it was first given, by which the same command knows its game
+    past: Stack = Stack()  # the sitting before each input
+    future: Stack = Stack()  # and after each input that was taken back
+
+
+def begins(start: bytes) -> bool:
+    return _MARK in decoded(start)
+
+
+def text_of(kept: Kept) -> str:
+    coach = {"given": position_data(kept.given), **_sitting_data(kept.sitting)}
+    coach |= {"past": kept.past, "future": kept.future}
+    data = {"format": FORMAT, "coach": coach, "position": position_data(kept.sitting.table)}
     return json.dumps(data) + "\n"
 
 
-def read(text: str) -> tuple[Sitting, Position]:
-    if MARK not in text:
+def read(text: str) -> Kept:
+    if _MARK not in text:
         raise InputError("this is not a game that the coach saved")
     data = expect(parse_json(text), dict, "the coach's file")
     check_format(data)
     coach = expect(data.get("coach"), dict, '"coach"')
-    given, start = (
-        cobweb.read(expect(coach.get(key), dict, f'"{key}"'), Settings()).position
-        for key in ("given", "start")
+    past, future = (read_stack(coach.get(key)) for key in ("past", "future"))
+    return Kept(_sitting(coach), _position(coach.get("given"), '"given"'), past, future)
+
+
+def state_of(sitting: Sitting) -> State:
+    data = _sitting_data(sitting)
+    return {key: json.dumps(value, separators=(",", ":")) for key, value in data.items()}
+
+
+def sitting_of(state: State) -> Sitting:
+    return _sitting({key: parse_json(text) for key, text in state.items()})
+
+
+def draft_data(draft: Draft) -> dict[str, Any]:
+    return _whole_position(draft.position) | {"doubtful": draft.doubtful}
+
+
+def read_draft(value: object) -> Draft:
+    position = _position(value, "the table in the editor")
+    if (
+        len(list(cards_of(position))) > _MOST_CARDS
+        or not 0 < len(position.columns) <= _MOST_COLUMNS
+    ):
+        raise InputError("no game has room for so many cards or columns")
+    doubtful = []
+    for place in expect(expect(value, dict, "").get("doubtful", []), list, '"doubtful"'):
+        match place:
+            case [int(column), int(card)]:
+                doubtful.append((column, card))
+    return Draft(position, tuple(doubtful[:_MOST_CARDS]))
+
+
+def _whole_position(position: Position) -> dict[str, Any]:
+    return position_data(position) | {"removed": list(position.removed or ())}
+
+
+def _sitting_data(sitting: Sitting) -> dict[str, Any]:
+    advice = sitting.advice if sitting.advice and sitting.advice.steps else None
+    return {
+        "start": _whole_position(sitting.start),
+        "undo": sitting.undo,
+        "played": line_data(sitting.played),
+        "advice": advice and vars(advice) | {"moves": line_data(advice.moves)},
+        "held": line_data(sitting.held),
+        "furthest": sitting.furthest,
+        "from_blank": sitting.is_from_blank,
+        "undo_assumed": sitting.is_undo_assumed,
+        "draft": sitting.draft and draft_data(sitting.draft),
+    }
+
+
+def _sitting(data: dict[str, Any]) -> Sitting:
+    start, played = _position(data.get("start"), '"start"'), read_line(data.get("played"))
+    check_shape(start)
+    if start.removed is None:
+        start = replace(start, removed=tuple(removed_runs(start, unseen_cards(start))))
+    advice = None if data.get("advice") is None else _advice(data["advice"], len(played))
+    sitting = Sitting(
+        start,
+        checked_undo(data.get("undo")),
+        played,
+        advice,
+        read_line(data.get("held", [])),
+        expect(data.get("furthest", 0), int, '"furthest"'),
+        data.get("from_blank") is True,
+        data.get("undo_assumed") is True,
+        None if data.get("draft") is None else read_draft(data["draft"]),
     )
-    undo, played = checked_undo(coach.get("undo")), read_line(coach.get("played"))
-    advice = None if coach.get("advice") is None else _advice(coach["advice"], len(played))
-    sitting = Sitting(start, undo, played, advice)
+    if not sitting.conflicts:
+        unseen_cards(start)
     try:
         start.play(*played)
-        end = start.play(*sitting.followed().played)
+        end = sitting.followed().table
     except IllegalMoveError as error:
         raise InputError(str(error)) from None
     if advice and advice.verdict == "winnable" and not end.won:
         raise InputError("the saved advice does not win, though it says so")
-    return sitting, given
+    return sitting
+
+
+def _position(value: object, what: str) -> Position:
+    """Its cards need not make up the pack: the player may be halfway through mending them."""
+    data = expect(value, dict, what)
+
+    def listed(key: str) -> tuple[Any, ...]:
+        return tuple(expect(data.get(key), list, f'"{key}" of {what}'))
+
+    removed = listed("removed") if "removed" in data else None
+    if any(suit not in list(SUITS) for suit in removed or ()):
+        raise InputError(f'"removed" of {what} must hold only the letters {SUITS}')
+    position = Position(
+        tuple(tuple(expect(column, list, f"a column of {what}")) for column in listed("columns")),
+        listed("hidden"),
+        listed("stock"),
+        read_rules(data.get("rules")).applied_to(Rules()),
+        data.get("game", ""),
+        removed,
+        data.get("shown_suits", SUITS),
+    )
+    check_form(position)
+    return position
 
 
 def _advice(value: Any, most_undo: int) -> Advice | None:

@@ -1,0 +1,80 @@
+"""Keeping a sitting, with a way back from every input, and saving it after every step."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from solver.formats.files import blaming, decoded, read_bytes
+from solver.formats.json import coach_file
+from solver.formats.json.coach_file import Kept, sitting_of, state_of
+from solver.formats.json.history import Stack
+from solver.formats.writing import draft_of, replace_whole, sole_writer, writing
+from solver.game.errors import InputError
+from solver.game.sitting import Sitting
+
+_LOCK_SECONDS = 5.0
+
+
+def after_input(kept: Kept, sitting: Sitting) -> Kept:
+    """Inputs that were taken back cannot be redone after this one. So unless they are only the
+    one slip that it replaces, where they had led joins the past."""
+    state, past, future = state_of(kept.sitting), kept.past, kept.future
+    if state_of(sitting) == state:
+        return kept._replace(sitting=sitting)
+    is_one_slip = future.size == 1 and _is_one_game(kept.sitting, sitting_of(future.top or {}))
+    while future.size > 1:
+        future = future.popped()
+    if future.top and not is_one_slip:
+        past = past.pushed(future.top)
+    return Kept(sitting, kept.given, past.pushed(state), Stack())
+
+
+def after_oops(kept: Kept) -> Kept:
+    if not kept.past.top:
+        raise InputError("there is no input to take back")
+    future = kept.future.pushed(state_of(kept.sitting))
+    return Kept(sitting_of(kept.past.top), kept.given, kept.past.popped(), future)
+
+
+def after_redo(kept: Kept) -> Kept:
+    if not kept.future.top:
+        raise InputError("no input has been taken back")
+    past = kept.past.pushed(state_of(kept.sitting))
+    return Kept(sitting_of(kept.future.top), kept.given, past, kept.future.popped())
+
+
+class Save:
+    """The coach's file. Of two coaches that have read the same text, only one may replace it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._text = path, self._read(path)
+        self._meant = ""  # the text as this release would write it; to open a file changes nothing
+        if draft_of(path).exists():
+            with sole_writer(path, _LOCK_SECONDS), suppress(OSError):
+                draft_of(path).unlink()
+
+    def kept(self) -> Kept | None:
+        with blaming(self.path):
+            kept = coach_file.read(self._text) if self._text else None
+        self._meant = coach_file.text_of(kept) if kept else ""
+        return kept
+
+    def write(self, kept: Kept) -> None:
+        if (text := coach_file.text_of(kept)) == self._meant:
+            return
+        with sole_writer(self.path, _LOCK_SECONDS):
+            if self._read(self.path) not in ("", self._text):
+                raise InputError(f"another program has changed {self.path}: start the coach again")
+            with writing(self.path):
+                replace_whole(self.path, text.encode())
+        self._text = self._meant = text
+
+    @staticmethod
+    def _read(path: Path) -> str:
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot keep a game in {path}: it is not a regular file")
+        return decoded(read_bytes(path)) if path.exists() else ""
+
+
+def _is_one_game(one: Sitting, other: Sitting) -> bool:
+    pairs = zip(one.cards, other.cards, strict=False)
+    return len(one.cards) == len(other.cards) and sum(a != b for a, b in pairs) < 2

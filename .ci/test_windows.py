@@ -1,5 +1,6 @@
 """What users do, on Windows' Python. `.ci/elsewhere` runs this under Wine, on the built wheel."""
 
+import ctypes
 import json
 import shutil
 import subprocess
@@ -14,6 +15,9 @@ import solver
 DATA = Path(__file__).with_name("data")  # a copy of tests/data
 COBWEB = [sys.executable, "-m", "solver"]
 BATCH = "batch", "mop", "--max-nodes", "3000", "--out", "out.jsonl", "--json", "--seeds"
+
+# Otherwise a command would start Wine's desktop, which would then hold the command's pipes open.
+ctypes.windll.user32.GetDesktopWindow()
 
 
 @pytest.fixture(autouse=True)

@@ -38,6 +38,10 @@ def cards_on(table):
     return sum(map(len, table.columns))
 
 
+def has_finished_run(table):
+    return any(isinstance(move, solver.Remove) for move in table.legal_moves())
+
+
 def smudged(position, column):
     """With the index of a column's first card painted over."""
     image = drawn(position)
@@ -57,6 +61,7 @@ def smudged(position, column):
         lambda: solver.deal("will-o-the-wisp", 1),
         lambda: under_way(solver.deal("spider", 1, suits=2), lambda t: not all(t.columns[1:-1])),
         lambda: under_way(solver.deal("spider", 2, suits=1), lambda t: cards_on(t) % 10 != 4),
+        lambda: under_way(solver.deal("mop", 1, removal="manual"), has_finished_run),
         lambda: under_way(MOP, lambda table: cards_on(table) < 104),
     ],
 )

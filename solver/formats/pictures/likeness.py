@@ -34,7 +34,7 @@ def pooled_costs(columns: Sequence[Sequence[Face]]) -> Floats:
 def _look(face: Face, rows: int) -> tuple[Floats, Floats, Floats]:
     """What shows of a card, ungreyed; and the least and most that lie within half a pixel."""
     pixels = face.pixels[1 : max(4, rows)].astype(np.float32)
-    pixels *= 255 / max(60, np.percentile(pixels, 90))
+    pixels *= 255 / max(60, float(np.percentile(pixels, 90)))
     padded = np.pad(pixels, ((1, 1), (1, 1), (0, 0)), "edge")
     around = sliding_window_view(padded, (3, 3), (0, 1))
     return pixels, (around.min((3, 4)) + pixels) / 2, (around.max((3, 4)) + pixels) / 2

@@ -128,6 +128,8 @@ class Sight:
             shape.game,
             pack.removed,
         )
+        if flags.removal is None and position.play() != position:  # a finished run has stayed
+            position = replace(position, rules=replace(position.rules, removal="manual"))
         alike = [rival.pack for rival in rivals if rival.shape is shape]
         open_ = ["suits"] * any(len(set(other.deck)) != len(set(pack.deck)) for other in alike)
         open_ += ["removed"] * any(o.deck == pack.deck and o.removed != pack.removed for o in alike)
@@ -141,8 +143,10 @@ class Sight:
                 f"{in_words(len(removed))} of the runs must have left, but the picture does not "
                 f"show of which suits: name them, as in --removed {''.join(removed)}"
             )
-        stated = Settings(position.rules.suits, game=position.game)
+        stated = Settings(position.rules.suits, position.rules.removal, game=position.game)
         loaded = assemble(columns, hidden, position.stock, stated, flags, removed)
+        heights = [len(column) for column in loaded.position.columns]
+        doubtful = tuple((column, card) for column, card in doubtful if card <= heights[column - 1])
         notes = [f"the game has {plural(position.rules.suits, 'suit')}; or give --suits"]
         return replace(loaded, doubtful=doubtful, assumptions=tuple(notes * ("suits" in open_)))
 

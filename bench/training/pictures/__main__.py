@@ -26,6 +26,7 @@ from solver.formats.pictures.network import FINDER, READER, READER_CELL, Design,
 _STEPS = 500  # in a round
 _RATE = 0.003
 _VIEWS, _ROWS = 12, 2560  # in a step of the finder, and of the reader
+_HAS_SHORT_FLOATS = torch.cpu.get_capabilities().get("avx512_bf16", False)  # a third less time
 
 
 class Course(NamedTuple):
@@ -72,7 +73,8 @@ def train(course: Course, art: Art, kept: Path, steps: int) -> None:
             left = 1 - step / (course.rounds * steps)
             adam.param_groups[0]["lr"] = rate = _RATE * min(1, (step + 1) / 100, left / 0.7)
             pixels, answers = course.batch(lessons)
-            outputs = model(torch.from_numpy(scaled(pixels)))
+            with torch.autocast("cpu", enabled=_HAS_SHORT_FLOATS):
+                outputs = model(torch.from_numpy(scaled(pixels))).float()
             losses = course.losses(outputs, torch.from_numpy(answers))
             model.zero_grad()
             torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]

@@ -24,25 +24,6 @@ def test_line_wins_and_has_no_loop(game, rules):
     assert len(set(map(identity, positions))) == len(positions) > result.lower_bound
 
 
-def test_node_counts_are_the_signature():
-    """These change with the weights or the search, and with nothing else."""
-    wins = [solver.solve(solver.deal(g, s)).nodes for g in ("mop", "spider") for s in (1, 2, 3)]
-    assert wins == [574, 404, 860, 917, 658, 539]
-    assert solver.solve(solver.deal("spider", 1, suits=1)).nodes == 197
-    losses = [solver.solve(solver.deal("mop", seed)) for seed in (4, 7, 102, 109, 233, 310)]
-    assert [(loss.nodes, loss.exhausted) for loss in losses] == [
-        (10594, 2434),
-        (6308, 1220),
-        (12265, 4105),
-        (5570, 482),
-        (71, 13),
-        (5311, 223),
-    ]
-    assert solver.solve(solver.deal("spider", 26303854)).exhausted == 85947
-    stuck = solver.solve(solver.load(DATA / "typed/too-few-to-deal.txt"))
-    assert (stuck.method, stuck.nodes, stuck.exhausted) == ("depth-first", 1822, 910)
-
-
 def test_wandering_line_is_cut_down():
     result = solver.solve(solver.load(DATA / "long-line.json"))
     assert result.verdict == "winnable" and len(result.moves) <= 300

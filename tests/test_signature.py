@@ -1,0 +1,62 @@
+"""Counts that change with the weights or the search, and with nothing else."""
+
+import itertools
+
+import solver
+from solver.analysis.blind import play_blind
+from solver.engine.shorten.beams import shorter_lines
+from tests.support import DATA
+
+
+def solved(game, seed, **options):
+    result = solver.solve(solver.deal(game, seed), **{"max_nodes": 3_000_000} | options)
+    return result.method, result.nodes, result.exhausted or len(result.moves)
+
+
+def signature():
+    stuck = solver.solve(solver.load(DATA / "typed/too-few-to-deal.txt"))
+    won = [solver.solve(solver.deal(game, 2)) for game in ("mop", "spider")]
+    ending = won[0].position.play(*won[0].moves[:-14])
+    blind = [play_blind(solver.deal(*deal), 3) for deal in (("spider", 1), ("spiderette", 2))]
+    return {
+        "easy wins": [solved(game, seed)[1] for game in ("mop", "spider") for seed in (1, 2, 3)],
+        "one suit": solver.solve(solver.deal("spider", 1, suits=1)).nodes,
+        "losses": [solved("mop", seed)[1:] for seed in (4, 7, 102, 109, 233, 310)],
+        "hidden wins": [solved("mop", 55692), solved("spiderette", 46)],
+        "late schedule": [
+            solved("spider", 233),
+            *(solved("spiderette", seed) for seed in (68, 70, 83)),
+        ],
+        "proofs across deals": [solved("spider", 26303854), solved("spiderette", 352)],
+        "depth-first proof": (stuck.method, stuck.nodes, stuck.exhausted),
+        "two cores": solved("mop", 4, jobs=2)[::2],
+        "beams": [
+            len(list(itertools.islice(shorter_lines(w.position, w.moves, 1 << 28), 20))[-1])
+            for w in won
+        ],
+        "shortest line": len(solver.solve(ending, optimal=True).moves),
+        "census": solver.count(solver.deal("mop", 4)).positions,
+        "blind plans": [(game.won, len(game.moves), game.nodes) for game in blind],
+    }
+
+
+def test_counts_are_the_signature():
+    assert signature() == {
+        "easy wins": [574, 404, 860, 917, 658, 539],
+        "one suit": 197,
+        "losses": [(10594, 2434), (6308, 1220), (12265, 4105), (5570, 482), (71, 13), (5311, 223)],
+        "hidden wins": [("best-first", 136743, 156), ("best-first", 80341, 113)],
+        "late schedule": [
+            ("best-first", 1074456, 219),
+            ("relaxation", 54984, 5880),
+            ("relaxation", 147190, 61754),
+            ("best-first", 161968, 109),
+        ],
+        "proofs across deals": [("relaxation", 863947, 85947), ("relaxation", 1245, 243)],
+        "depth-first proof": ("depth-first", 1822, 910),
+        "two cores": ("relaxation", 2434),
+        "beams": [132, 129],
+        "shortest line": 14,
+        "census": 74713,
+        "blind plans": [(False, 178, 340744), (False, 70, 16195)],
+    }

@@ -16,7 +16,7 @@ from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.slices import SLICE
+from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
 from solver.engine.score.guides import tuned
 from solver.game.games import MRS_MOP

@@ -1,68 +1,45 @@
-"""Where the time of a batch goes: each part's share of a deal, in one process.
-
-Each part is timed by wrapping the functions that do it. The guidance is compiled into the search
-for a win, so those two are one part.
-"""
+"""Where the time of a deal goes, in one process, by the engine's own statistics."""
 
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections import Counter
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
-from unittest.mock import patch
 
 import click
 
 from bench.tables import duration, heading, row
+from solver.analysis.decide import decide
+from solver.deals import deal
+from solver.engine.methods import warm_up
 from solver.formats.json.batch_file import Series
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.limits import Limits
 from solver.game.rules import Rules
 from solver.rates.ledger import open_ledger
-from solver.rates.work import Item, Job, prepare, run_items
-
-PARTS = {
-    "dealing": ["rates.work.deal"],
-    "packing, and setting up tables": [
-        "engine.board.packing.Packed.__init__",
-        "engine.win.attempt.Attempt.__init__",
-        "engine.proof.exhaustion.Exhaustion.__init__",
-        "engine.proof.dead_ends.Oracle.__init__",
-    ],
-    "seeking wins, with their guidance": ["engine.win.best_first.seek"],
-    "seeking hidden wins": ["engine.proof.screened._seek"],
-    "proofs and dives": ["engine.proof.depth_first.exhaust"],
-    "tidying": ["analysis.decide.cleaned"],
-    "the replay": ["analysis.decide._finished"],
-}
+from solver.rates.work import record_of
 
 
-def timed(function: Callable[..., Any], seconds: dict[str, float], part: str) -> Callable[..., Any]:
-    def wrapper(*arguments: object, **keywords: object) -> object:
-        start = time.perf_counter()
-        try:
-            return function(*arguments, **keywords)
-        finally:
-            seconds[part] += time.perf_counter() - start
-
-    return wrapper
-
-
-def split(game: str, seeds: range, timeout: float) -> dict[str, float]:
-    job = Job(Series(game, Rules(), "standard"), Limits(timeout), lines=True)
-    seconds = dict.fromkeys(PARTS, 0.0)
-    prepare(job)
-    with ExitStack() as stack, tempfile.TemporaryDirectory() as folder:
-        for part, name in ((part, f"solver.{n}") for part, names in PARTS.items() for n in names):
-            stack.enter_context(patch(name, timed(resolve_name(name), seconds, part)))
-        with open_ledger(Path(folder, "batch"), job.series, job.limits) as ledger:
-            start, seconds["the file"] = time.perf_counter(), 0
-            for seed in seeds:
-                timed(ledger.append, seconds, "the file")(run_items(job, [Item(seed)]))
-            total = time.perf_counter() - start
-    return seconds | {"the rest": total - sum(seconds.values()), "all": total}
+def split(game: str, seeds: range, limits: Limits) -> Counter[str]:
+    """Seconds, by part."""
+    seconds, series = Counter[str](), Series(game, Rules(), "standard")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_ledger(Path(folder, "out"), series, limits) as out,
+    ):
+        for seed in seeds:
+            start, position, dealt = time.perf_counter(), deal(game, seed), time.perf_counter()
+            result, decided = decide(position, limits, stats=True), time.perf_counter()
+            out.append([{"seed": seed} | record_of(result, lines=True)])
+            methods = {name: own["seconds"] for name, own in (result.stats or {}).items()}
+            parts = {
+                "dealing": dealt - start,
+                **methods,
+                "packing, and the schedule": result.seconds - sum(methods.values()),
+                "tidying, and the replay": decided - dealt - result.seconds,
+                "the file": time.perf_counter() - decided,
+            }
+            seconds.update(parts | {"all": sum(parts.values())})
+    return seconds
 
 
 @click.command(help=__doc__)
@@ -70,8 +47,9 @@ def split(game: str, seeds: range, timeout: float) -> dict[str, float]:
 @click.option("--deals", default=5000)
 @click.option("--timeout", default=10.0)
 def main(first_seed: int, deals: int, timeout: float) -> None:
+    warm_up(every_method=True)
     games, seeds = (MRS_MOP, SPIDER), range(first_seed, first_seed + deals)
-    splits = [split(game, seeds, timeout) for game in games]
+    splits = [split(game, seeds, Limits(timeout)) for game in games]
     heading("mean time a deal", *(GAMES[game].title for game in games))
     for part in splits[0]:
         row(part, *(f"{duration(s[part] / deals)} ({s[part] / s['all']:.0%})" for s in splits))

@@ -10,7 +10,7 @@ from solver.game.games import MRS_MOP, SPIDER
 FOLDER = Path(__file__).with_name("certificates")
 SEEDS = {
     SPIDER: (26303854,),  # from `bench.locked`
-    MRS_MOP: (140451, 497674, 836419),  # unknown to release 0.1.0, and yet with small proofs
+    MRS_MOP: (140451, 497674, 836419),  # hard deals with small proofs
 }
 
 

@@ -180,5 +180,8 @@ def test_game_given_up_is_not_called_unwinnable(cli):
     )
     compared = solver.report(blind, solver_batch("spider"), compare=True)
     assert compared.outcomes["gave-up"]["winnable"] == 4 and compared.differ == (0, 2, 3, 4)
-    assert not any(compared.pairs["unwinnable"].values())
+    assert "unwinnable" not in compared.outcomes
+    stored = solver.to_json(compared)
+    stored["pairs"] = stored.pop("outcomes")
+    assert solver.from_json(stored) == compared
     assert not [f for f in (ROOT / "results/data").glob("blind-*") if "unwinnable" in f.read_text()]

@@ -198,7 +198,7 @@ def test_report_merges_lists_compares_and_draws(cli):
     )
     assert cli("report", "a", "c").status == 2
     compared = cli("report", "a", "c", "--compare", "--plot", "plots", "--json").json
-    assert (compared["shared"], compared["pairs"]["winnable"]["winnable"]) == (10, 8)
+    assert (compared["shared"], compared["outcomes"]["winnable"]["winnable"]) == (10, 8)
     assert [path.read_bytes()[:4] for path in Path("plots").iterdir()] == [b"\x89PNG"] * 3
     assert cli("report", "a", "--csv", "b").status == 2
 

@@ -21,7 +21,9 @@ echo "1, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 200, solved"
 RUNS = {
     "against": (f"{ROOT} --deals 3 --starts 0", "Opposite verdicts: 0. The same nodes: 3 of 3."),
     "audit": ("--deals 30 --max-nodes 5000", "| losses that it refuted | 0 |"),
-    "calibrate": ("--deals 2 --effort 1 --jobs 1 --fit --suits 2 --cramped 1", "| all |"),
+    "calibrate": ("--deals 2 --effort 1 --jobs 1 --suits 2", "| all |"),
+    "tunables": ("burst first_size --deals 1 --max-nodes 30000", "| first_size |"),
+    "training.calibrate": ("--deals 2 --effort 1 --jobs 1 --suits 2 --cramped 1", "on 3 games"),
     "coach": ("--deals 2 --suits 1", "| 1 | 2 | 0 | 0 |"),
     "compare": ("./peer spider --deals 2 --timeout 5", "| Cobweb | 2 | 0 | 0 |"),
     "gap": ("./peer --deals 3", "| 3 | 3 | 0 | 0 |"),
@@ -33,10 +35,10 @@ RUNS = {
     "profile": ("--deals 5", "| all |"),
     "simon": ("--deals 20", "| unwinnable | 0 |"),
     "speed": ("--deals 10 --report-size 100 --no-start-up", "| Spider | 1 | 5 s | 10 | 0 | 0 |"),
-    "tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
-    "tune_blind": ("--generations 1 --population 4 --deals 1", "0: cost"),
-    "train": ("spider --rounds 2 --lessons 4 --to .", "round 1:"),
-    "train_blind": ("--rounds 2 --games 8 --jobs 1 --to net", "round 1,"),
+    "training.tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
+    "training.tune_blind": ("--generations 1 --population 4 --deals 1", "0: cost"),
+    "training.train": ("spider --rounds 2 --lessons 4 --to .", "round 1:"),
+    "training.train_blind": ("--rounds 2 --games 8 --jobs 1 --to net", "round 1,"),
 }
 
 
@@ -44,24 +46,31 @@ WITH_PICTURES = "pictures", "screenshots", "watched"  # which `test_pictures.py`
 
 
 def test_every_benchmark_is_run_here():
-    modules = (ROOT / "bench").glob("*.py")
-    assert {path.stem for path in modules if "__main__" in path.read_text()} == {
-        *RUNS,
-        *WITH_PICTURES,
-    }
+    modules = [*(ROOT / "bench").glob("*.py"), *(ROOT / "bench/training").glob("*.py")]
+    runnable = (path for path in modules if "__main__" in path.read_text())
+    names = {".".join(path.relative_to(ROOT / "bench").with_suffix("").parts) for path in runnable}
+    assert names == {*RUNS, *WITH_PICTURES}
+
+
+def test_tuner_reaches_the_tunables():
+    if not os.environ.get("CI"):
+        pytest.importorskip("cma")
+    arguments = "spiderette tunables --generations 1 --population 4 --deals 1"
+    ran = CliRunner().invoke(importlib.import_module("bench.training.tune").main, arguments)
+    assert "Tuning(head_start=" in ran.output
 
 
 @pytest.mark.parametrize("name", RUNS)
 def test_benchmark_runs(name, saved, monkeypatch):
     if name == "simon" and not shutil.which("fc-solve") and not os.environ.get("CI"):
         pytest.skip("Freecell Solver is not installed")
-    if name.startswith(("train", "tune")) and not os.environ.get("CI"):
-        pytest.importorskip("torch" if name.startswith("train") else "cma")
+    if name.startswith("training.t") and not os.environ.get("CI"):
+        pytest.importorskip("torch" if ".train" in name else "cma")
     saved(FAKE_PEER, "peer").chmod(0o755)
-    monkeypatch.setattr("bench.calibrate.CALIBRATION_FILE", saved("{}", "calibration"))
-    if name.startswith("tune"):
-        monkeypatch.setattr("bench.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
-        monkeypatch.setattr("bench.tune_blind.TERMS_FILE", saved(TERMS_FILE.read_text()))
+    monkeypatch.setattr("bench.training.calibrate.CALIBRATION_FILE", saved("{}", "calibration"))
+    if ".tune" in name:
+        monkeypatch.setattr("bench.training.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
+        monkeypatch.setattr("bench.training.tune_blind.TERMS_FILE", saved(TERMS_FILE.read_text()))
     arguments, expected = RUNS[name]
     main = importlib.import_module(f"bench.{name}").main
     ran = CliRunner().invoke(main, arguments.split(), catch_exceptions=False)

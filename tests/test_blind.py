@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import solver
-from bench.calibrate import Game, fitted, kept_games
+from bench.training.calibrate import Game, fitted, kept_games
 from bench.training.self_play import played, varied_deal
 from solver import Deal, Shift
 from solver.analysis.blind import Player, Playout, play_blind

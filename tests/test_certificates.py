@@ -104,7 +104,7 @@ def mutated(value, chance):
     return value[:at] + inner + value[at + 1 :]
 
 
-def test_no_mutation_makes_a_winnable_position_lost():
+def test_proof_of_a_lost_twin_does_not_make_a_winnable_position_lost():
     """Twins differ only in their rules or their stock's order, so the proof of one nearly fits."""
     chance, tried = random.Random(1), 0
     for lost in small_losses(600):
@@ -114,11 +114,25 @@ def test_no_mutation_makes_a_winnable_position_lost():
             *(replace(lost, stock=tuple(chance.sample(lost.stock, len(lost.stock)))) for _ in "12"),
         ]
         for won in (twin for twin in twins if exhaust(twin, 2000, prunes=False)):
-            clauses = list(certificate_of(lost, Limits()))
-            assert not is_proof(won, clauses)
-            assert not any(is_proof(won, mutated(clauses, chance)) for _ in range(20))
+            assert not is_proof(won, list(certificate_of(lost, Limits())))
             tried += 1
     assert tried > 20
+
+
+def test_valid_certificate_is_refused_once_it_is_damaged():
+    """A few changes do no harm, such as to the column that only orders equal cards."""
+    chance, tried, survivors = random.Random(1), 0, 0
+    for lost in itertools.islice(small_losses(600), 60):
+        clauses = list(certificate_of(lost, Limits()))
+        assert is_proof(lost, clauses)
+        ranks = [n for n, clause in enumerate(clauses) if clause[0] == "rank" and clause[5]]
+        for n in chance.sample(ranks, min(5, len(ranks))):
+            fewer = [*clauses[n][:5], clauses[n][5][1:]]
+            survivors += is_proof(lost, [*clauses[:n], fewer, *clauses[n + 1 :]])
+            tried += 1
+        survivors += sum(is_proof(lost, mutated(clauses, chance)) for _ in range(5))
+        tried += 5
+    assert tried > 400 and survivors < tried / 10
 
 
 # Each is a file, its text, and that text with a fault. FAULT is 1 while that fault is switched on.

@@ -135,9 +135,7 @@ def test_fingerprints_survive_growth_at_under_24_bytes_each():
     visited, held = fingerprints.Fingerprints(Memory(1 << 28)), 0
     while (capacity := visited.capacity) < len(keys):
         held += insert_all(visited.table, keys[held:capacity])
-        visited.grow()
-        while visited.growing:
-            visited.grow()
+        list(visited.grown())
         assert insert_all(visited.table, keys[:held]) == 0
         assert held < 200_000 or visited.table.nbytes / held < 22.5
 

@@ -50,9 +50,11 @@ def test_name_that_was_not_given_replaces_only_cobwebs_own_output(cli, saved):
         assert cli(*command).status == cli(*command).status == 0
 
 
-def test_chosen_name_replaces_its_own_kind_and_other_text_only(cli, saved):
+def test_output_replaces_only_its_own_kind(cli, saved):
     path = saved("some notes")
     csv = "report", OLD / "batch.jsonl", "--csv", path
+    assert cli(*csv).status == 2 and path.read_text() == "some notes"
+    path.write_text("")
     assert cli(*csv).status == cli(*csv).status == 0
     assert cli("solve", "mop", 1, "--view", path).status == 2
 

@@ -92,9 +92,10 @@ def test_losses_of_the_one_deck_games_stand_without_pruning(game):
         while len(position.stock) > 3 and (moves := position.legal_moves()):
             position = position.play(chance.choice(moves))
         if (won := exhaust(position, 20_000, prunes=False)) is not None:
-            assert exhaust(position, 200_000, prunes=True) in (won, None)
-            outcomes[won] += 1
-    assert outcomes[False] > 5 and outcomes[True] > 5
+            found = exhaust(position, 200_000, prunes=True)
+            assert found in (won, None)
+            outcomes[found] += 1
+    assert min(outcomes[False], outcomes[True]) > 5 and outcomes[None] <= outcomes.total() / 20
 
 
 def never_split_a_run(position):

@@ -1,5 +1,6 @@
 import itertools
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -45,11 +46,22 @@ def test_line_with_detours_is_straightened(game):
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
-def test_node_limit_alone_repeats_the_line(jobs):
-    for seed in range(8):
-        position = solver.deal("spider", seed)
-        first, second = (solver.solve(position, max_nodes=90_000, jobs=jobs) for _ in range(2))
+def test_node_limit_alone_repeats_what_every_method_does(jobs):
+    nodes = Counter()
+    for game, seed in [
+        ("spider", 1),
+        ("mop", 4),
+        ("mop", 55692),
+        ("spiderette", 46),
+        ("spiderette", 83),
+    ]:
+        position = solver.deal(game, seed)
+        first, second = (
+            solver.solve(position, max_nodes=900_000, jobs=jobs, stats=True) for _ in range(2)
+        )
         assert (first.verdict, first.moves) == (second.verdict, second.moves)
+        nodes.update({method: own["nodes"] for method, own in first.stats.items()})
+    assert len(nodes) == 3 and min(nodes.values()) > 10_000
 
 
 @pytest.mark.parametrize("limit", [{"timeout": 60}, {"max_nodes": 10**7}], ids=str)

@@ -1,1 +1,1 @@
-"""The parts of `bench.train`, `bench.tune` and `bench.tune_blind`."""
+"""The parts of `bench.training.train`, `bench.training.tune` and `bench.training.tune_blind`."""

@@ -24,7 +24,7 @@ from solver.engine.blind.features import (
 )
 from solver.engine.runtime.kernel import Array, Struct, entry, struct
 from solver.engine.runtime.lanes import LANES
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 
 _SUIT_LANES = LANES // 4
 _SUIT_ROLE = torch.cat([torch.arange(2).repeat(13), torch.arange(2, 8)])

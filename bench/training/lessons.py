@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.board.columns import MAX_WIDTH, Space, suit_of
+from solver.engine.board.columns import Space, suit_of
 from solver.engine.board.keys import key_of
 from solver.engine.board.moves import (
     DEAL,
     DEALS_LEFT,
-    LAST_MOVE,
     MOST_MOVES,
     MOVES,
     OFF_TABLE,
@@ -25,13 +24,14 @@ from solver.engine.board.moves import (
     follow,
     generate,
     has_room,
+    last_move_of,
     may_deal,
     source_of,
     target_of,
 )
 from solver.engine.board.packing import encode_line
 from solver.engine.runtime.kernel import Array, Struct, entry, struct
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS, MAX_WIDTH
 from solver.engine.score.features import (
     FEATURES,
     habit_of,
@@ -79,7 +79,7 @@ def _replay(space: Space, rows: Array, line: Array) -> None:
 def _note_cards(space: Space, rows: Array, nodes: Array, cards: Array) -> None:
     """For the move to each node: 64 times its high card, plus the card that it goes onto."""
     for index, node in enumerate(nodes):
-        row, move = rows[rows[node, PARENT]], rows[node, LAST_MOVE] & 0xFFF
+        row, move = rows[rows[node, PARENT]], last_move_of(rows[node])
         if move != DEAL:
             source = space.columns[row[source_of(move)]]
             target = space.columns[row[target_of(move)] * (target_of(move) != OFF_TABLE)]
@@ -112,7 +112,7 @@ def _add_children(space: Space, rows: Array, steps: int, seen: Array, moves: Str
 @entry
 def _note_habits(space: Space, rows: Array, nodes: Array, habits: Array) -> None:
     for index, node in enumerate(nodes):
-        parent, move = rows[node, PARENT], rows[node, LAST_MOVE] & 0xFFF
+        parent, move = rows[node, PARENT], last_move_of(rows[node])
         kind = kind_of(space, rows[parent], move)
         habits[index] = habit_of(history_of(space, rows, parent), move, kind)
 

@@ -1,12 +1,20 @@
 """A seeded training run in rounds, which goes on from its last one after a stop."""
 
+import io
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import torch
 
+from solver.formats.writing import replace_whole
+
 _Model = TypeVar("_Model", bound=torch.nn.Module)
+
+
+def keep(path: Path, state: object) -> None:
+    torch.save(state, content := io.BytesIO())
+    replace_whole(path, content.getvalue())
 
 
 class School(Generic[_Model]):
@@ -25,12 +33,10 @@ class School(Generic[_Model]):
 
     def rounds(self, total: int, rate: float) -> Iterator[int]:
         """Those still to do. The learning rate falls to nothing, and each is kept as it ends."""
-        draft = self._kept.with_suffix(".new")
         for number in range(self._done, total):
             self._optimiser.param_groups[0]["lr"] = rate * (1 - number / total) ** 2
             yield number
-            torch.save([number + 1, self.model.state_dict(), self._optimiser.state_dict()], draft)
-            draft.replace(self._kept)
+            keep(self._kept, [number + 1, self.model.state_dict(), self._optimiser.state_dict()])
 
     def learn(self, loss: torch.Tensor) -> None:
         self._optimiser.zero_grad()

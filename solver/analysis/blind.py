@@ -4,14 +4,12 @@ import random
 import time
 from collections.abc import Iterator
 from contextlib import closing
-from functools import cache
 from typing import NamedTuple
 
 from solver.analysis.decide import decide
 from solver.analysis.turning import best_to_turn
-from solver.deals import deal
 from solver.game.errors import InputError
-from solver.game.games import GAMES, SPIDER
+from solver.game.games import GAMES
 from solver.game.limits import Limits, positive
 from solver.game.moves import Deal, Line
 from solver.game.position import Position
@@ -71,25 +69,16 @@ def check_has_hidden_cards(game: str) -> None:
         raise InputError(f"nothing is hidden in {GAMES[game].title}, so there is no blind play")
 
 
-@cache
-def warm_up_blind() -> None:
-    from solver.engine.blind.planner import Planner
-    from solver.engine.warm_up import warm_up
-
-    warm_up()
-    position = deal(SPIDER, 0)
-    with closing(Planner(SPIDER, position.rules)) as planner:
-        planner.moves(*planner.endings(view_of(position), 1))
-
-
 class Player:
     """Its decisions depend on the view, the effort and the variation alone."""
 
     def __init__(self, table: Position | View, effort: int, variation: int = 0) -> None:
         """It takes only the game and the rules from `table`."""
-        from solver.engine.blind.planner import Planner
+        from solver.engine.blind.planner import Planner, warm_up_planner
+        from solver.engine.methods import warm_up
 
-        warm_up_blind()
+        warm_up()
+        warm_up_planner()
         self._planner, self._helper = (Planner(table.game, table.rules) for _ in range(2))
         self._samples = effort >= _LEAST_EFFORT_TO_SAMPLE and not variation
         self._effort, self._variation, self._endgame_nodes = effort, variation, 0

@@ -29,7 +29,7 @@ class Forecast(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """As `bench.calibrate --fit` writes it: a weight for each of the `predictors`."""
+    """As `bench.training.calibrate` writes it: a weight for each of the `predictors`."""
 
     games: int
     weights: list[float]

@@ -37,8 +37,8 @@ def count(
 def count_positions(
     position: Position, limits: Limits, progress: Progress = unwatched
 ) -> tuple[int, str | None]:
+    from solver.engine.methods import warm_up
     from solver.engine.proof.prover import census
-    from solver.engine.warm_up import warm_up
 
     warm_up()
     deadline, positions = time.perf_counter() + limits.seconds, 0

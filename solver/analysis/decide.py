@@ -20,36 +20,49 @@ def decide(
     shorten: float | None = 0,
     optimal: bool = False,
     progress: Progress = unwatched,
+    stats: bool = False,
 ) -> Result:
     """The position must be legal and settled. With `shorten` None the line is
     left as it was found."""
+    from solver.engine.method import Loss
+    from solver.engine.methods import warm_up
     from solver.engine.schedule import search
-    from solver.engine.warm_up import warm_up
 
     warm_up()
     start = time.perf_counter()
-    finding, limit, nodes = search(position, limits, jobs, progress)
+    finding, finder, limit, nodes, counted = search(position, limits, jobs, progress, stats=stats)
     seconds = _since(start)
     if finding is None:
-        result = Result(position, UNDECIDED, (), nodes, seconds, limit=limit)
-    elif finding.facts:
+        result = Result(position, UNDECIDED, (), nodes, seconds, limit=limit, stats=counted)
+    elif isinstance(finding, Loss):
         result = Result(
             position,
             UNWINNABLE,
             (),
             nodes,
             seconds,
-            method=finding.method,
+            method=finding.how,
             exhausted=finding.exhausted,
             why=why_lost(position, finding.facts),
             covered=finding.facts.covered,
+            stats=counted,
+            finder=finder,
         )
     else:
-        line, method, bound = finding.line or (), finding.method, None
+        line, method, bound = finding.line, finding.how, None
         if shorten is not None:
             line = cleaned(position, line, method, nodes, limits.memory)
             bound = lower_bound(position)
-        result = Result(position, WINNABLE, line, nodes, seconds, method=method, lower_bound=bound)
+        result = Result(
+            position,
+            WINNABLE,
+            line,
+            nodes,
+            seconds,
+            method=method,
+            lower_bound=bound,
+            stats=counted,
+        )
         try:
             result = shortened(result, shorten, limits.memory, progress) if shorten else result
             result = shortest(result, limits, progress) if optimal else result

@@ -14,7 +14,7 @@ from solver.game.deck import check_shape, unseen_cards
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
 from solver.game.position import Position
-from solver.game.result import UNWINNABLE, VERDICTS, Placements, Result
+from solver.game.result import UNWINNABLE, VERDICTS, Placements, Result, Stats
 
 MOST_PLACEMENTS = 120  # as many as five different cards have
 SAMPLE = 100
@@ -56,12 +56,13 @@ def survey(
     limits: Limits,
     progress: Progress = unwatched,
     sample: int = SAMPLE,
+    stats: bool = False,
 ) -> tuple[Result, list[Result]]:
     """The result for the position, and that of each placement tried.
 
     The placements share the time limit. One that runs out of its share counts as unknown.
     """
-    from solver.engine.warm_up import warm_up
+    from solver.engine.methods import warm_up
 
     possible = orders_of(unseen)
     if possible <= MOST_PLACEMENTS * sample // SAMPLE:
@@ -73,15 +74,16 @@ def survey(
     for index, table in enumerate(tables):
         left, waiting = max(deadline - time.perf_counter(), 1e-6), len(tables) - index
         share = left / (2 * math.sqrt(waiting)) if waiting > 1 else left
-        results.append(decide(table, replace(limits, timeout=limits.timeout and share)))
+        results.append(
+            decide(table, replace(limits, timeout=limits.timeout and share), stats=stats)
+        )
         progress("placements", index + 1, len(tables))
     counts = Counter(result.verdict for result in results)
     placements = Placements(possible, len(tables), *(counts[verdict] for verdict in VERDICTS))
     limit = next((result.limit for result in results if result.limit), None)
     why = "It is lost wherever the unknown cards lie." if placements.verdict == UNWINNABLE else None
-    return Result(
-        position, placements.verdict, limit=limit, why=why, placements=placements
-    ), results
+    whole = Result(position, placements.verdict, limit=limit, why=why, placements=placements)
+    return replace(whole, stats=_summed(results)) if stats else whole, results
 
 
 def likeliest_line(results: Sequence[Result]) -> Line:
@@ -90,6 +92,14 @@ def likeliest_line(results: Sequence[Result]) -> Line:
     lines = [result.moves for result in results if allowed.intersection(result.moves[:1])]
     firsts = Counter(line[0] for line in lines)
     return max(lines, key=lambda line: firsts[line[0]], default=())
+
+
+def _summed(results: Sequence[Result]) -> Stats:
+    sums: Stats = {}
+    for method, counts in (pair for result in results for pair in (result.stats or {}).items()):
+        own = sums.setdefault(method, {})
+        own |= {name: round(own.get(name, 0) + count, 6) for name, count in counts.items()}
+    return sums
 
 
 def _orders(cards: Counter[Card]) -> Iterator[tuple[Card, ...]]:

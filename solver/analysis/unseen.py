@@ -25,11 +25,17 @@ _GUESSES = 3  # a proof may leave open whether a card comes up, where another's 
 
 
 def answer(
-    position: Position, unseen: Sequence[Card], limits: Limits, progress: Progress = unwatched
+    position: Position,
+    unseen: Sequence[Card],
+    limits: Limits,
+    progress: Progress = unwatched,
+    stats: bool = False,
 ) -> tuple[Result, list[Result]]:
     """As `survey`, which is needed only if no loss holds for all placements at once."""
     loss = loss_wherever(position, limits)
-    return (loss, []) if loss else survey(position, unseen, limits, progress)
+    if loss:
+        return replace(loss, stats={} if stats else None), []
+    return survey(position, unseen, limits, progress, stats=stats)
 
 
 def loss_wherever(position: Position, limits: Limits) -> Result | None:

@@ -32,21 +32,22 @@ def check_result(result: Result, limits: Limits, progress: Progress = unwatched)
     try:
         if again.limit:
             raise NoCertificateError(again.limit)
-        return check_loss(position, certificate_of(position, limits, progress), limits, progress)
+        return check_loss(
+            position, certificate_of(position, limits, progress, again.finder), limits, progress
+        )
     except NoCertificateError as error:
         return Verification("unconfirmed", "the engine gave no certificate", limit=error.limit)
 
 
 def certificate_of(
-    position: Position, limits: Limits, progress: Progress = unwatched
+    position: Position, limits: Limits, progress: Progress = unwatched, finder: str | None = None
 ) -> Iterable[list[Any]]:
     """The clauses for a position that is known to be lost. This proves it once more."""
-    from solver.engine.proof.prover import write_down
-    from solver.engine.runtime.status import PAUSED
+    from solver.engine.schedule import write_down
 
     deadline = time.perf_counter() + limits.seconds
-    for clauses, nodes, status in write_down(position, limits.memory // 2):
-        if status != PAUSED:
+    for clauses, nodes, is_whole in write_down(position, finder, limits.memory // 2):
+        if is_whole:
             return clauses
         if nodes >= limits.nodes or time.perf_counter() > deadline:
             raise NoCertificateError("max-nodes" if nodes >= limits.nodes else "timeout")

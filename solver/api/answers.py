@@ -66,6 +66,8 @@ def from_json(value: dict[str, Any] | str | bytes) -> Any:
     check_format(data)
     if "columns" in data:
         return cobweb.read(data, Settings()).current
+    if "pairs" in data:  # a comparison that was stored before it had `outcomes`
+        data = {"outcomes": data["pairs"]} | data
     for key, kind in _KINDS.items():
         if key in data:
             return _read(kind, data, kind.__name__)

@@ -60,6 +60,7 @@ def solve(
     view: FileName | bool | None = None,
     title: str | None = None,
     proof: FileName | None = None,
+    stats: bool = False,
     progress: Progress = unwatched,
 ) -> Result:
     """Find a winning line or prove that there is none, or else say `unknown`.
@@ -69,13 +70,14 @@ def solve(
     line, and `optimal` spends the limits once more on proving one shortest. `view` names a page to
     write, with this `title`. `proof` names a file for the certificate of a loss, which spends the
     limits once more. Unknown cards are placed in every way, or in a sample of the ways.
+    `stats` adds what each method of the search did.
     """
     limits, jobs = limits_from(timeout, max_nodes, memory), positive(jobs, "jobs")
     seconds, (position, unseen) = extra_seconds(shorten), with_forced_cards(position)
     if unseen and (view or proof):
         raise InputError("a table with unknown cards has no one line to view, and no one proof")
     if unseen:
-        return answer(position, unseen, limits, progress)[0]
+        return answer(position, unseen, limits, progress, stats)[0]
     path = _page_path(None if view is True else view, _DEFAULT_PAGE) if view else None
     proof_path = None if proof is None else check_output(proof, "certificate")
     if path and proof_path and path.resolve() == proof_path.resolve():
@@ -87,7 +89,7 @@ def solve(
         return result
 
     try:
-        result = shown(decide(position, limits, jobs, seconds, optimal, progress))
+        result = shown(decide(position, limits, jobs, seconds, optimal, progress, stats))
     except Interrupted as interrupt:
         shown(interrupt.result)
         raise
@@ -188,7 +190,7 @@ def _name(source: Source) -> str:
 
 
 def _page_path(chosen: FileName | None, default: FileName) -> Path:
-    return check_output(chosen or default, "page", chosen=bool(chosen))
+    return check_output(chosen or default, "page")
 
 
 def _write_proof(path: Path, result: Result, limits: Limits, progress: Progress) -> None:
@@ -196,7 +198,9 @@ def _write_proof(path: Path, result: Result, limits: Limits, progress: Progress)
         _log.warning(f"{path} was not written: only a loss has a certificate.")
         return
     try:
-        write_proof(path, result.position, certificate_of(result.position, limits, progress))
+        write_proof(
+            path, result.position, certificate_of(result.position, limits, progress, result.finder)
+        )
         _log.info(f"Wrote {path}")
     except NoCertificateError as error:
         _log.warning(f"{path} was not written: the certificate needs a larger --{error.limit}.")

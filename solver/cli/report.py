@@ -83,7 +83,7 @@ def _say_comparison(found: Comparison) -> None:
     for rate in found.compared:
         say_rate(rate)
         say()
-    table = found.outcomes or found.pairs
+    table = found.outcomes
     say(f"{plural(found.shared, 'deal')} in common; the first rule set down, the second across:")
     say(" " * 12 + "".join(f"{column:>12}" for column in next(iter(table.values()))))
     for row, counts in table.items():

@@ -36,6 +36,7 @@ _UNNAMED = "\0"  # --view with no name; no file can be called this
 @click.option(
     "--proof", type=options.PATH, metavar="F", help="Also write the certificate of a loss."
 )
+@click.option("--stats", is_flag=True, help="Also say what each method of the search did.")
 @options.as_json
 def command(
     source: Loaded,
@@ -45,6 +46,7 @@ def command(
     optimal: bool,
     view: str | None,
     proof: Path | None,
+    stats: bool,
     as_json: bool,
 ) -> int:
     """Find a winning line, or prove that there is none.
@@ -64,6 +66,7 @@ def command(
                 view=view == _UNNAMED or view,
                 title=title_of(source),
                 proof=proof,
+                stats=stats,
                 progress=progress,
             )
     except Interrupted as interrupt:
@@ -78,4 +81,7 @@ def command(
     if result.moves:
         say()
         say_line(result.position, result.moves)
+    for method, counts in (result.stats or {}).items():
+        say(f"\n{method}", err=True)
+        say("\n".join(f"  {name:42}{count:>14,}" for name, count in counts.items()), err=True)
     return status

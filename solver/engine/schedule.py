@@ -1,34 +1,35 @@
-"""One schedule that shares a budget between seeking a win, a hidden win and a proof."""
+"""One schedule that shares a budget between the methods, on one core or several."""
 
 import math
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import count
+from functools import cache
 from typing import NamedTuple
 
 from solver.engine.board.packing import Packed
-from solver.engine.proof.hidden_wins import seek_hidden_win, warm_up_hidden_wins
+from solver.engine.method import Loss, Method, Step, Task, Win, Writing
+from solver.engine.methods import METHODS
 from solver.engine.proof.known import Known
-from solver.engine.proof.prover import seek_proof
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method
-from solver.engine.runtime.turns import HIDDEN_WIN, PROOF, WIN, Turns
-from solver.engine.win.restarts import seek_win
-from solver.game.games import GAMES
+from solver.engine.runtime.search import SLICE
+from solver.engine.tunables import USUAL, Tuning
+from solver.engine.turns import Turns
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
 from solver.game.position import Position
-
-_GRACE = 4  # once the proof is out of memory, wins are sought for this many times as long again
+from solver.game.result import Stats
 
 
 class Conclusion(NamedTuple):
-    """A finding, or else the limit that was hit."""
+    """A finding and the name of its `finder`, or else the limit that was hit."""
 
-    finding: Finding | None
+    finding: Win | Loss | None
+    finder: str | None
     limit: str | None
     nodes: int
+    stats: Stats | None = None
 
 
 @dataclass
@@ -37,28 +38,64 @@ class _Race:
 
     packed: Packed
     limits: Limits
+    tuning: Tuning
     jobs: int
     deadline: float
     spent: list[int]
     memory: Memory  # the first worker's
     known: Known | None  # a cache for all, unless runs must repeat
+    runs: list["_Running"]
     finish: float = math.inf  # no worker need go beyond this many nodes of its own
 
 
+class _Running:
+    """A method that one worker has begun."""
+
+    def __init__(self, method: Method, task: Task) -> None:
+        self.method, self.task, self.steps = method, task, method.run(task)
+        self.nodes, self.seconds = 0, 0.0
+
+    def step(self, most: int) -> Step:
+        """Raises `StopIteration`, with what it found, at its end."""
+        start, self.task.slice = time.perf_counter(), most
+        try:
+            step = next(self.steps)
+        finally:
+            self.seconds += time.perf_counter() - start
+        self.nodes += step.nodes
+        return step
+
+
 def search(
-    position: Position, limits: Limits, jobs: int = 1, progress: Progress = unwatched
+    position: Position,
+    limits: Limits,
+    jobs: int = 1,
+    progress: Progress = unwatched,
+    tuning: Tuning = USUAL,
+    stats: bool = False,
 ) -> Conclusion:
     """Decide a settled position within the limits."""
     deadline = time.perf_counter() + limits.seconds
     jobs = min(jobs, limits.memory // LEAST_MEMORY, limits.nodes)
     memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
-    shared = Known(memory.share()) if jobs > 1 and limits.timeout else None
-    race = _Race(Packed(position), limits, jobs, deadline, [0] * jobs, memory, shared)
-    if jobs == 1:
-        return _work(race, 0, progress)
-    with ThreadPoolExecutor(jobs - 1) as pool:
+    shared = Known(memory.share(), tuning) if jobs > 1 and limits.timeout else None
+    race = _Race(Packed(position), limits, tuning, jobs, deadline, [0] * jobs, memory, shared, [])
+    best = _work(race, 0, progress) if jobs == 1 else _work_together(race, progress)
+    return best._replace(stats=_stats_of(race.runs)) if stats else best
+
+
+def write_down(position: Position, finder: str | None, memory_limit: int) -> Iterator[Writing]:
+    """The certificate of a loss, by the method that found it or else by the first that can."""
+    certifiers = (method.certify for method in METHODS if finder in (None, method.name))
+    memory = Memory(memory_limit)
+    task = Task(Packed(position), USUAL, memory, cache(lambda: Known(memory)))
+    return next(filter(None, certifiers))(task)
+
+
+def _work_together(race: _Race, progress: Progress) -> Conclusion:
+    with ThreadPoolExecutor(race.jobs - 1) as pool:
         try:
-            others = [pool.submit(_work, race, worker, unwatched) for worker in range(1, jobs)]
+            others = [pool.submit(_work, race, n, unwatched) for n in range(1, race.jobs)]
             conclusions = [_work(race, 0, progress), *(other.result() for other in others)]
         finally:
             race.finish = -1
@@ -68,65 +105,70 @@ def search(
     return best._replace(nodes=sum(race.spent))
 
 
-def _later_methods(
-    race: _Race, worker: int, memory: Memory, allowance: Allowance
-) -> dict[int, Method]:
-    """Those that most deals never need. Workers with one cache share the proof."""
-    packed, known = race.packed, race.known or Known(memory)
-    methods = {
-        HIDDEN_WIN: seek_hidden_win(
-            packed, count(worker, race.jobs), known, memory.share(), allowance
-        ),
-    }
-    if worker == 0 or race.known:
-        methods[PROOF] = seek_proof(packed, worker, known, memory.share(), allowance)
-    return methods
-
-
 def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
-    budget, allowance = race.limits.nodes // race.jobs, Allowance()
-    methods = {WIN: seek_win(race.packed, count(worker, race.jobs), memory.share(), allowance)}
-    position = race.packed.position
-    turns = Turns(GAMES[position.game].decks, len(position.stock), allowance)
-    nodes, patience, deadline, is_alone = 0, math.inf, race.deadline, True
+    methods = {m.name: m for m in METHODS if not m.is_one_search or race.known or worker == 0}
+    running, own_cache = dict[str, _Running](), race.known
+    budget, turns = race.limits.nodes // race.jobs, Turns(race.packed.position, race.tuning)
+    nodes, patience, deadline = 0, math.inf, race.deadline
+
+    def known() -> Known:
+        nonlocal own_cache
+        own_cache = own_cache or Known(memory, race.tuning)
+        return own_cache
+
     try:
         while nodes <= race.finish:
-            if limit := _limit_hit(nodes, budget, deadline, patience):
+            # 1. Stop at a limit.
+            if limit := _limit_hit(nodes, budget, deadline, patience if methods else 0):
                 if limit == "memory":
                     race.finish = min(race.finish, nodes)
-                return Conclusion(None, limit, nodes)
-            if is_alone and not turns.is_head_start(nodes):
-                is_alone = False
-                methods |= _later_methods(race, worker, memory, allowance)
-            turn, allowance.nodes = turns.next(methods, nodes), min(SLICE, budget - nodes)
-            if turn == HIDDEN_WIN:
-                deadline += _seconds_of(warm_up_hidden_wins)  # few deals need that compiled
+                return Conclusion(None, None, limit, nodes)
+            # 2. Choose a method, and begin it at its first turn. Compiling is not on the clock.
+            method = methods[turn := turns.next(methods.values(), nodes)]
+            if turn not in running:
+                start = time.perf_counter()
+                method.warm_up()
+                deadline += time.perf_counter() - start
+                task = Task(race.packed, race.tuning, memory.share(), known, worker, race.jobs)
+                running[turn] = _Running(method, task)
+            # 3. Give it a slice.
             try:
-                spent = next(methods[turn])
+                step = running[turn].step(min(SLICE, budget - nodes))
             except StopIteration as stop:
                 if stop.value is not None:
                     # Under a node limit the worker that needed fewest wins, so that runs repeat.
                     race.finish = min(race.finish, nodes) if race.limits.timeout is None else -1
-                    return Conclusion(stop.value, None, nodes)
-                if turn == WIN or (turn == PROOF and worker == 0):  # it ran out of memory
-                    patience = _GRACE * nodes if turn == PROOF else 0
+                    return Conclusion(stop.value, turn, None, nodes)
+                if method.patience is not None and not (method.is_one_search and worker):
+                    patience = min(patience, method.patience * nodes)
                 del methods[turn]
                 continue
-            turns.charge(turn, spent)
-            race.spent[worker] = nodes = nodes + spent
+            turns.charge(turn, step)
+            race.spent[worker] = nodes = nodes + step.nodes
             progress("positions", sum(race.spent), None)
-        return Conclusion(None, None, nodes)
+        return Conclusion(None, None, None, nodes)
     finally:
-        for running in methods.values():
-            running.close()
+        for run in running.values():
+            run.steps.close()
+        race.runs += running.values()
         memory.release()
 
 
-def _seconds_of(task: Callable[[], None]) -> float:
-    start = time.perf_counter()
-    task()
-    return time.perf_counter() - start
+def _stats_of(runs: list[_Running]) -> Stats:
+    """Summed over the workers."""
+    stats: Stats = {}
+    for method in METHODS:
+        own, counts = [run for run in runs if run.method is method], Counter[str]()
+        for run in own:
+            counts.update(run.task.counts)
+        stats[method.name] = {
+            "nodes": sum(run.nodes for run in own),
+            "seconds": round(sum(run.seconds for run in own), 6),
+            **dict.fromkeys(method.counters, 0),
+            **counts,
+        }
+    return stats
 
 
 def _memory_of_others(limits: Limits, jobs: int) -> int:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from solver.game.answers import optional
+from solver.game.answers import optional, unprinted
 from solver.game.moves import Move
 from solver.game.position import Position
 
@@ -12,6 +12,8 @@ WINNABLE: Final = "winnable"
 UNWINNABLE: Final = "unwinnable"
 UNDECIDED: Final = "unknown"
 VERDICTS: tuple[Verdict, ...] = (WINNABLE, UNWINNABLE, UNDECIDED)
+
+Stats: TypeAlias = dict[str, dict[str, float]]  # by method, and then by counter
 
 _Partial = TypeVar("_Partial")
 
@@ -73,6 +75,10 @@ class Result:
     numbering: str | None = None
     placements: Placements | None = optional()
     """For a position with unknown cards, what the ways to place them gave."""
+    stats: Stats | None = optional()
+    """If asked for: each method's nodes, seconds and counters. Their names may change."""
+    finder: str | None = unprinted()
+    """For `unwinnable`, the engine's method that can write its certificate."""
 
     @property
     def shortest(self) -> bool:

@@ -6,50 +6,41 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from solver.analysis.wilson import Z_95
-from solver.formats.json.batch_file import GAVE_UP, WON, Outcome
-from solver.game.result import UNDECIDED, VERDICTS, WINNABLE
+from solver.formats.json.batch_file import WON, Outcome
+from solver.game.result import UNDECIDED, WINNABLE
 from solver.rates.entries import Entries
 from solver.rates.rate import Rate, series_of
 
-# The verdict that an outcome proves. Giving up proves none.
-_PROVED: dict[Outcome, Outcome] = {WON: WINNABLE, GAVE_UP: UNDECIDED}
 _WINS = WINNABLE, WON
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Two series on the deals that they share. The tables count those by the first's outcome,
+    """Two series on the deals that they share. `outcomes` counts those by the first's outcome,
     then by the second's."""
 
     compared: tuple[Rate, ...]
     shared: int
-    pairs: dict[str, dict[str, int]]
-    """By the verdicts proved, so a blind game that was given up is `unknown`."""
+    outcomes: dict[str, dict[str, int]]
     differ: tuple[int, ...]
     """The seeds that one series won, and the other lost or gave up."""
-    outcomes: dict[str, dict[str, int]] | None = None
-    """As `pairs`, but blind games are `won` or `gave-up`."""
     difference: tuple[float, float] | None = None
     """The 95% interval of the first's win rate less the second's."""
 
 
 def compared(rates: tuple[Rate, ...], first: Entries, second: Entries) -> Comparison:
     counts: Counter[tuple[Outcome, Outcome]] = Counter()
-    proved: Counter[tuple[Outcome, Outcome]] = Counter()
     differ = []
     for key, one, other in _shared(first, second):
         counts[one, other] += 1
         if UNDECIDED not in (one, other) and (one in _WINS) != (other in _WINS):
             differ.append(key)
-    for (one, other), count in counts.items():
-        proved[_PROVED.get(one, one), _PROVED.get(other, other)] += count
     rows, columns = (series_of(rate).outcomes for rate in rates)
     return Comparison(
         rates,
         counts.total(),
-        {row: {column: proved[row, column] for column in VERDICTS} for row in VERDICTS},
-        tuple(differ),
         {row: {column: counts[row, column] for column in columns} for row in rows},
+        tuple(differ),
         (_least_lead(counts), -_least_lead(Counter({(b, a): n for (a, b), n in counts.items()}))),
     )
 

@@ -54,7 +54,7 @@ def draw_all(runs: Mapping[str, Digest], folder: Path, suffix: str = "png") -> l
             f"wins in each {_LENGTH_BIN} moves (%)",
         ),
     }
-    paths = [check_output(folder / f"{name}.{suffix}", "plot", chosen=False) for name in kinds]
+    paths = [check_output(folder / f"{name}.{suffix}", "plot") for name in kinds]
     for path, (draw, *labels) in zip(paths, kinds.values(), strict=True):
         with figure(path, *labels) as axes:
             for label, digest in runs.items():

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from solver.analysis.blind import play_blind, warm_up_blind
+from solver.analysis.blind import play_blind
 from solver.analysis.decide import decide
 from solver.deals import deal
 from solver.formats.json.batch_file import CRASHED, Record, Series
 from solver.formats.json.cobweb import line_data
 from solver.game.limits import Limits
 from solver.game.position import Position
-from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE
+from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result
 
 
 class Item(NamedTuple):
@@ -34,14 +34,14 @@ class Job:
 
 def prepare(job: Job) -> None:
     """Load or compile the kernels that a job needs."""
-    from solver.engine.proof.hidden_wins import warm_up_hidden_wins
+    from solver.engine.methods import warm_up
     from solver.engine.shorten.beams import warm_up_beam
-    from solver.engine.warm_up import warm_up
 
-    warm_up()
-    warm_up_hidden_wins()
+    warm_up(every_method=True)
     if job.series.effort is not None:
-        warm_up_blind()
+        from solver.engine.blind.planner import warm_up_planner
+
+        warm_up_planner()
     if job.shorten:
         warm_up_beam()
 
@@ -75,6 +75,10 @@ def _solved(job: Job, item: Item) -> Record:
     result = decide(
         position_of(job.series, item), job.limits, shorten=job.shorten if job.lines else None
     )
+    return record_of(result, job.lines)
+
+
+def record_of(result: Result, lines: bool) -> Record:
     record: Record = {
         "verdict": result.verdict,
         "nodes": result.nodes,
@@ -84,7 +88,7 @@ def _solved(job: Job, item: Item) -> Record:
     }
     record |= {"limit": result.limit} if result.limit else {"method": result.method}
     record |= {"why": result.why} if result.why else {}
-    if job.lines and result.verdict == WINNABLE:
+    if lines and result.verdict == WINNABLE:
         record["moves"] = line_data(result.moves)
     return record
 

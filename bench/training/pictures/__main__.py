@@ -20,6 +20,7 @@ from bench.training.pictures.art import Art, gathered
 from bench.training.pictures.lessons import Lesson, finder_lessons, reader_lessons, shuffled
 from bench.training.pictures.models import Model, finder_losses, reader_losses
 from bench.training.pictures.muon import Muon
+from bench.training.school import keep
 from solver.formats.pictures import network
 from solver.formats.pictures.network import FINDER, READER, READER_CELL, Design, scaled
 
@@ -82,9 +83,7 @@ def train(course: Course, art: Art, kept: Path, steps: int) -> None:
             adam.step()
             muon.step(rate)
             sums.update({name: loss.item() / steps for name, loss in losses.items()})
-        draft = kept.with_suffix(".new")
-        torch.save((number + 1, *(part.state_dict() for part in parts)), draft)
-        draft.replace(kept)
+        keep(kept, (number + 1, *(part.state_dict() for part in parts)))
         figures = ", ".join(f"{name} {loss:.3f}" for name, loss in sums.items())
         click.echo(
             f"{course.design.name} {number + 1}: {figures}; {time.perf_counter() - start:.0f} s"

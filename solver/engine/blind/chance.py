@@ -14,7 +14,10 @@ from solver.engine.blind.features import (
     CIRCUMSTANCES,
     FEATURES,
     MOST_FEATURES,
+    PLACES,
     RANKED,
+    RANKED_TABLES,
+    SPANS,
     column_features,
     unseen_features,
 )
@@ -22,6 +25,7 @@ from solver.engine.board.columns import ACE, FACE_DOWN, KING, MYSTERY, Space
 from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, inlined, kernel
 from solver.engine.runtime.lanes import LANES, Lanes, load, plus, store, weighed
+from solver.engine.runtime.networks import Layout
 
 UNITS = 32
 LANE_ONE = 512  # in a lane or a unit. One that passes 64 wraps round, so training keeps them below.
@@ -43,6 +47,7 @@ NETWORK = np.dtype(
         ("settings", "<i2", (CIRCUMSTANCES, _SETTING)),
     ]
 )
+LAYOUT = Layout(NETWORK, (RANKED_TABLES, SPANS, PLACES, LANE_ONE, WEIGHT_ONE, ODDS_ONE))
 # What is known besides the table.
 OUTLOOK = np.dtype(
     [

@@ -9,8 +9,9 @@ from itertools import accumulate
 from math import prod
 
 from solver.engine.board.columns import EMPTY, FACE_DOWN, MYSTERY, Space, suit_of
+from solver.engine.runtime.bits import wide
 from solver.engine.runtime.kernel import Array, kernel
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.score.features import RANKS
 from solver.game.games import GAMES
 from solver.game.rules import Rules
@@ -82,13 +83,13 @@ def column_features(space: Space, column: int, found: Array, count: int) -> int:
     A card that a plan has turned still counts as hidden.
     """
     top, base = space.columns[column], space.columns[_hidden_part(space, column)]
-    hidden, runs = base.cards + 0, top.runs - base.runs
+    hidden, runs = wide(base.cards), top.runs - base.runs
     stacks, passed = top.breaks - base.breaks + (hidden == 0 and column != EMPTY), 0
     found[count] = _HEIGHT + min(hidden, 6) * 7 + min(stacks, 6)
     found[count + 1] = _LINKS + ((hidden > 0) * 5 + min(stacks, 4)) * 7 + min(runs - stacks, 6)
     count += 2
     for above in range(runs):
-        below, head, last = space.columns[top.beneath], top.head + 0, top.last + 0
+        below, head, last = space.columns[top.beneath], wide(top.head), wide(top.last)
         depth, beneath = _depth(above, passed), stacks - passed - 1
         footing = _footing(beneath, hidden) * top.stuck
         found[count] = _HEAD + (head * _FOOTINGS + footing) * DEPTHS + depth

@@ -7,9 +7,9 @@ card is, the rest of the line is still there to be played.
 
 from solver.engine.board.columns import EMPTY, MYSTERY, Space
 from solver.engine.board.moves import (
-    LAST_MOVE,
     OFF_TABLE,
     PARENT,
+    last_move_of,
     source_of,
     splits_run,
     target_of,
@@ -33,7 +33,7 @@ def _needed(space: Space, rows: Array, node: int, line: Array) -> tuple[int, int
     """The cost and the number of the moves that the last one needs. `line` gets them, reversed."""
     columns, cost, count = -1, 0, 0
     while node > 1:
-        move, node = rows[node, LAST_MOVE] & 0xFFF, rows[node, PARENT]
+        move, node = last_move_of(rows[node]), rows[node, PARENT]
         touched = 1 << source_of(move) | 1 << target_of(move)
         if touched & columns:
             columns = touched | (columns if count else 0)

@@ -4,6 +4,8 @@ The terms order the search, and the network judges each table that it expands. I
 turned card as if that fitted nowhere, so a plan counts on no luck.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from solver.engine.blind.chance import ODDS_ONE, Forecaster, begin, is_turning, odds_of
@@ -18,18 +20,27 @@ from solver.engine.board.columns import (
     settled,
     stacked,
 )
-from solver.engine.board.moves import LAST_MOVE, columns_after, copy_row, generate, play, splits_run
+from solver.engine.board.moves import (
+    columns_after,
+    copy_row,
+    depth_of,
+    generate,
+    move_of,
+    play,
+    splits_run,
+)
 from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.queue import Queues, clear, push
-from solver.engine.runtime.status import PAUSED
+from solver.engine.runtime.sizes import MAX_BLIND_WIDTH
+from solver.engine.runtime.status import EXHAUSTED, PAUSED
 from solver.engine.score.novelty import Shape, repetition, staleness
-from solver.engine.win.frontier import Frontier, add_row, is_new, make_move, shortage
+from solver.engine.win.best_first import best_first
+from solver.engine.win.frontier import Frontier, add_row, is_new
 
-# The best line is kept for each of up to ten columns in which one first turns a card, and for those
-# that turn none and so end in a deal. One of a row's spare columns notes its ending.
-DEALS = 10
-_ENDING = 12
+# A line's *ending* is the column in which it first turns a card, or DEALS if it turns none.
+DEALS = MAX_BLIND_WIDTH
+_ENDING = MAX_BLIND_WIDTH  # the word of a row that notes it: the first column that no such game has
 _EACH_MOVE = 1  # comes off the odds, since a person has to make it
 _LEAST_NODES = 2500
 BEST = np.dtype([("odds", "i8"), ("row", "i8")])  # for each ending; row 0 if there is none
@@ -61,14 +72,14 @@ def _expand(space: Space, frontier: Frontier, scorer: Scorer, queues: Queues, no
         after = sums_after(space, scorer, row, sums, move, source, target)
         if is_new(seen, after.key | 1):
             shape = Shape(after.classes, after.breaks, after.lasts & 15)
-            priority = score_of(terms, after) + staleness(terms, met, shape, row[LAST_MOVE] >> 12)
+            priority = score_of(terms, after) + staleness(terms, met, shape, depth_of(row))
             priority += repetition(terms, met, shape, source, target)
             push(queues, 0, priority + terms.split * splits_run(space, row, move), node, move)
 
 
 @kernel
 def _worth(space: Space, forecaster: Forecaster, row: Array) -> int:
-    return int(odds_of(space, forecaster, row) - _EACH_MOVE * (row[LAST_MOVE] >> 12))
+    return int(odds_of(space, forecaster, row) - _EACH_MOVE * depth_of(row))
 
 
 @kernel
@@ -89,7 +100,7 @@ def _best_filling(
         if row[source] == EMPTY or column.last == MYSTERY:
             continue
         for count in range(1, length_of(column.run) + 1):
-            move = count << 8 | gap << 4 | source
+            move = move_of(source, gap, count)
             copy_row(row, trial)
             play(space, trial, move)
             if trial[source] != EMPTY and trial[gap] != EMPTY:
@@ -132,6 +143,37 @@ def _forget(space: Space, frontier: Frontier, best: Array) -> None:
         ending.row = 0
 
 
+class _Tools(NamedTuple):
+    scorer: Scorer
+    forecaster: Forecaster
+    best: Array
+    deals_left: int
+
+
+@kernel
+def _must_fill(space: Space, deals_left: int) -> bool:
+    return bool(deals_left > 0 and space.game.strict)
+
+
+@inlined
+def _visit(space: Space, frontier: Frontier, queues: Queues, tools: _Tools, budget: int) -> int:
+    state, (scorer, forecaster, best, deals_left) = frontier.state, tools
+    state.expanded, state.nodes = state.rows, state.nodes + 1
+    row = frontier.rows[state.rows]
+    _note_turn(space, row)
+    if not _must_fill(space, deals_left) or _cards(space, row) >= space.game.width:
+        if deals_left or row[_ENDING] != DEALS:
+            odds, ending = _worth(space, forecaster, row), best[row[_ENDING]]
+            if ending.row == 0 or odds > ending.odds:
+                ending.odds, ending.row = odds, state.rows
+                state.enough = min(state.enough, _worth_searching(budget, odds))
+        _expand(space, frontier, scorer, queues, state.rows)
+    return EXHAUSTED if state.nodes >= state.enough else PAUSED
+
+
+_loop = best_first(_visit)
+
+
 @entry
 def look_ahead(
     space: Space,
@@ -150,30 +192,15 @@ def look_ahead(
     Returns the nodes spent.
     """
     rows, state, deals_left = frontier.rows, frontier.state, outlook.deals_left
-    must_fill, scorer.known[0] = deals_left > 0 and space.game.strict, 1
+    scorer.known[0] = 1
     _forget(space, frontier, best)
     _intern_row(space, cards, rows[1])
     begin(forecaster, outlook, cards)
     rows[1, _ENDING] = DEALS
-    queues.state.used, state.rows, state.nodes, node, enough = 0, 1, 0, 1, budget
-    while True:
-        state.nodes += 1
-        row = rows[node]
-        _note_turn(space, row)
-        if not must_fill or _cards(space, row) >= space.game.width:
-            if deals_left or row[_ENDING] != DEALS:
-                odds, ending = _worth(space, forecaster, row), best[row[_ENDING]]
-                if ending.row == 0 or odds > ending.odds:
-                    ending.odds, ending.row = odds, node
-                    enough = min(enough, _worth_searching(budget, odds))
-            _expand(space, frontier, scorer, queues, node)
-        if state.nodes >= enough or queues.state.waiting[0] == 0:
-            break
-        if shortage(space, frontier, queues) != PAUSED:
-            break
-        node = make_move(space, frontier, queues, 0)
+    queues.state.used, state.rows, state.expanded, state.nodes, state.enough = 0, 1, 0, 0, budget
+    _loop(space, frontier, queues, _Tools(scorer, forecaster, best, deals_left), budget)
     clear(queues)
-    if must_fill and best[DEALS].row:
+    if _must_fill(space, deals_left) and best[DEALS].row:
         best[DEALS].row = _fill_for_deal(space, frontier, forecaster, best[DEALS].row)
         best[DEALS].odds = _worth(space, forecaster, rows[best[DEALS].row])
     return int(state.nodes)

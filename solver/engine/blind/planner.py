@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solver.deals import deal
 from solver.engine.blind import lookahead
-from solver.engine.blind.chance import NETWORK, NOTES, ODDS_ONE, OUTLOOK, Forecaster
+from solver.engine.blind.chance import LAYOUT, NOTES, ODDS_ONE, OUTLOOK, Forecaster
 from solver.engine.blind.features import circumstances
 from solver.engine.blind.first_turn import first_turn
 from solver.engine.blind.terms import FACTS, TERMS, Scorer, Terms
@@ -16,24 +17,27 @@ from solver.engine.board.columns import FACE_DOWN, MYSTERY, ONE_CARD
 from solver.engine.board.moves import (
     FREELY,
     IN_SUIT,
-    LAST_MOVE,
     MOST_MOVES,
     MOST_NEW_COLUMNS,
     MOVES,
     PARENT,
     ROW_WORDS,
+    depth_of,
 )
 from solver.engine.board.packing import CARD_CODES, Packed, decode_line
-from solver.engine.runtime.kernel import Struct, struct
-from solver.engine.runtime.memory import Memory, read_aligned
+from solver.engine.method import warms_up
+from solver.engine.runtime.kernel import Struct, in_python, struct
+from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import new_queues
+from solver.engine.runtime.sizes import MAX_BLIND_WIDTH
 from solver.engine.win.frontier import STATE, Frontier, line_to
 from solver.game.cards import SUITS, UNKNOWN, Card
-from solver.game.games import GAMES
+from solver.game.errors import InputError
+from solver.game.games import GAMES, SPIDER
 from solver.game.moves import Deal, Line
 from solver.game.position import Position
 from solver.game.rules import Rules
-from solver.game.view import View
+from solver.game.view import View, view_of
 
 TERMS_FILE = Path(__file__).with_name("terms.json")
 NETWORK_FILE = Path(__file__).with_name("chance.network")
@@ -52,14 +56,14 @@ class Ending(NamedTuple):
 
 @cache
 def tuned_terms() -> Terms:
-    """Those that `bench.tune_blind` writes."""
+    """Those that `bench.training.tune_blind` writes."""
     return Terms(**json.loads(TERMS_FILE.read_text()))
 
 
 @cache
 def trained() -> Struct:
-    """The network that `bench.train_blind` writes."""
-    return read_aligned(NETWORK_FILE, NETWORK)
+    """The network that `bench.training.train_blind` writes."""
+    return LAYOUT.read(NETWORK_FILE)
 
 
 @lru_cache(maxsize=1024)
@@ -87,7 +91,8 @@ class Planner:
     ) -> None:
         self._memory = memory = Memory(1 << 30)
         self._terms = np.array(terms or tuned_terms(), np.int32).view(TERMS)[0]
-        width = GAMES[game].width
+        if (width := GAMES[game].width) > MAX_BLIND_WIDTH:
+            raise InputError(f"the blind player plays at most {MAX_BLIND_WIDTH} columns")
         self.space = Packed(Position(((),) * width, (0,) * width, (), rules, game)).open(memory)[0]
         notes = memory.empty("forecasts", 1, NOTES)[0]
         self.forecaster = Forecaster(trained() if network is None else network, notes)
@@ -138,7 +143,7 @@ class Planner:
 
     def moves(self, ending: Ending) -> Line:
         """Those of its moves that turn a card, or else all of them and the deal."""
-        line = np.empty(self.rows[ending.row, LAST_MOVE] >> 12, np.uint16)
+        line = np.empty(in_python(depth_of)(self.rows[ending.row]), np.uint16)
         count = first_turn(self.space, self.rows, ending.row, line)
         return decode_line(line[:count][::-1]) or (*line_to(self.rows, ending.row), Deal())
 
@@ -151,3 +156,10 @@ class Planner:
 
     def close(self) -> None:
         self._memory.release()
+
+
+@warms_up
+def warm_up_planner(_packed: Packed, _memory: Memory) -> None:
+    planner = Planner(SPIDER, Rules())
+    planner.moves(*planner.endings(view_of(deal(SPIDER, 0)), 1))
+    planner.close()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.board.columns import ACE, FACE_DOWN, KING, MYSTERY, Space, is_parent, length_of
+from solver.engine.runtime.bits import wide
 from solver.engine.runtime.kernel import Array, Struct, kernel
 
 
@@ -107,10 +108,10 @@ def catch_up(space: Space, scorer: Scorer) -> None:
     terms = scorer.terms
     for number in range(scorer.known[0], space.game.used):
         top, new = space.columns[number], scorer.facts[number]
-        below, old, head = space.columns[top.beneath], scorer.facts[top.beneath], top.head + 0
+        below, old, head = space.columns[top.beneath], scorer.facts[top.beneath], wide(top.head)
         linked = is_parent(below, head)
         new.stuck = 0 if linked else head
-        new.base, new.second = (old.base + 0, old.second) if linked else (head, old.base)
+        new.base, new.second = (wide(old.base), old.second) if linked else (head, old.base)
         new.score = (
             old.score
             + _joint_score(terms, below, head)

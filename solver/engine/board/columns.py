@@ -10,9 +10,8 @@ import numpy as np
 
 from solver.engine.runtime.bits import mix, random_words, wipe
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 
-MAX_WIDTH = 13
 ACE, KING = 1, 13
 MYSTERY = 14  # the rank of a card that the blind player has not seen
 NO_CARD = 15  # in the stock, where a short last deal does not reach; it fits on nothing

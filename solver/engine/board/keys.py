@@ -4,7 +4,7 @@ from solver.engine.board.columns import Space
 from solver.engine.board.moves import DEALS_LEFT
 from solver.engine.runtime.bits import mix, random_words
 from solver.engine.runtime.kernel import Array, kernel
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 
 _SALTS = random_words(3, 16)
 STOCK_KEYS = random_words(4, MAX_DEALS + 1)

@@ -1,7 +1,8 @@
 """Packed positions and moves, and the move generator.
 
 A position is a *row* of 16 `uint32`: 13 column ids, the deals left, and two words in which a
-search notes how it got there. A move is `count << 8 | target << 4 | source`.
+search notes how it got there: the parent's row, and the depth above the last move. A *move* is
+a count, a target and a source in four bits each: 0x253 takes two cards from column 3 to column 5.
 """
 
 import numpy as np
@@ -20,17 +21,19 @@ from solver.engine.board.columns import (
     suit_of,
     take,
 )
-from solver.engine.runtime.bits import lowest_bit
+from solver.engine.runtime.bits import lowest_bit, wide
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
+from solver.engine.runtime.sizes import MAX_CARDS, MAX_WIDTH
 
 ROW_WORDS = 16
-DEALS_LEFT, PARENT, LAST_MOVE = 13, 14, 15
+DEALS_LEFT, PARENT, LAST_MOVE = range(MAX_WIDTH, ROW_WORDS)
+MOVE_BITS = 12
 
 OFF_TABLE = 15  # the target of a move that removes a run
 DEAL = 0xEE
-MOST_MOVES = 104 * 12 + 14
+MOST_MOVES = MAX_CARDS * (MAX_WIDTH - 1) + MAX_WIDTH + 1
 # A move interns at most two columns, and a deal one for each column.
-MOST_NEW_COLUMNS = 2 * MOST_MOVES + 13 * 120
+MOST_NEW_COLUMNS = 2 * MOST_MOVES + MAX_WIDTH * 120
 
 # When a run may be split: to make a longer one, for any move, or onto any parent of its own suit.
 TO_LENGTHEN, FREELY, IN_SUIT = range(3)
@@ -39,6 +42,21 @@ MOVES = np.dtype(
     [("ending_in", "u2", (16,)), ("codes", "u2", (MOST_MOVES,))],  # columns by last rank; the list
     align=True,
 )
+
+
+@kernel
+def move_of(source: int, target: int, count: int) -> int:
+    return count << 8 | target << 4 | source
+
+
+@kernel
+def depth_of(row: Array) -> int:
+    return int(row[LAST_MOVE] >> MOVE_BITS)
+
+
+@kernel
+def last_move_of(row: Array) -> int:
+    return int(row[LAST_MOVE] & (1 << MOVE_BITS) - 1)
 
 
 @kernel
@@ -73,7 +91,7 @@ def is_won(space: Space, row: Array) -> bool:
 @kernel
 def moves_owed(space: Space, row: Array) -> int:
     """No win from here is shorter, and no move lowers this by more than one."""
-    owed = row[DEALS_LEFT] + 0
+    owed = wide(row[DEALS_LEFT])
     for index in range(space.game.width):
         owed += space.columns[row[index]].owed
     return int(owed)
@@ -97,10 +115,10 @@ def has_room(space: Space) -> bool:
 def _list(moves: Struct, total: int, source: int, count: int, targets: int) -> int:
     # Mostly there are at most two, and writing those unasked is quicker than a wrong guess.
     for _ in range(2):
-        moves.codes[total] = count << 8 | lowest_bit(targets | 1 << OFF_TABLE) << 4 | source
+        moves.codes[total] = move_of(source, lowest_bit(targets | 1 << OFF_TABLE), count)
         total, targets = total + (targets != 0), targets & targets - 1
     while targets:
-        moves.codes[total] = count << 8 | lowest_bit(targets) << 4 | source
+        moves.codes[total] = move_of(source, lowest_bit(targets), count)
         total, targets = total + 1, targets & targets - 1
     return total
 
@@ -191,7 +209,7 @@ def columns_after(space: Space, row: Array, move: int) -> tuple[int, int]:
 def dealt_onto(space: Space, row: Array, index: int) -> int:
     """The column that stands at `index` after the next deal."""
     card = space.game.stock[row[DEALS_LEFT], index]
-    return put(space, row[index], card + ONE_CARD) if card != NO_CARD else row[index] + 0
+    return put(space, row[index], card + ONE_CARD) if card != NO_CARD else wide(row[index])
 
 
 @kernel
@@ -217,7 +235,7 @@ def follow(space: Space, rows: Array, parent: int, move: int, node: int) -> None
     row = rows[node]
     copy_row(rows[parent], row)
     play(space, row, move)
-    row[PARENT], row[LAST_MOVE] = parent, (row[LAST_MOVE] >> 12) + 1 << 12 | move
+    row[PARENT], row[LAST_MOVE] = parent, depth_of(row) + 1 << MOVE_BITS | move
 
 
 @entry

@@ -14,7 +14,6 @@ from solver.engine.board.columns import (
     GAME,
     KING,
     MANUAL,
-    MAX_WIDTH,
     NO_CARD,
     ONE_CARD,
     OWN_COLUMN,
@@ -24,10 +23,11 @@ from solver.engine.board.columns import (
     settled,
     stacked,
 )
-from solver.engine.board.moves import DEAL, DEALS_LEFT, OFF_TABLE, ROW_WORDS
+from solver.engine.board.moves import DEAL, DEALS_LEFT, MOVE_BITS, OFF_TABLE, ROW_WORDS, move_of
 from solver.engine.runtime.bits import wipe
-from solver.engine.runtime.kernel import Array, Struct, entry, struct
+from solver.engine.runtime.kernel import Array, Struct, entry, in_python, struct
 from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.sizes import MAX_CARDS, MAX_DEALS, MAX_WIDTH
 from solver.game.cards import RANK, SUITS, face
 from solver.game.errors import InputError, plural
 from solver.game.games import GAMES
@@ -51,12 +51,14 @@ _LISTING = np.dtype(
     ]
 )
 
-TINY = Position((("2S",), ("AS",)), (0, 0))  # for calling a kernel only to load it
-
 
 def listing_of(position: Position) -> Struct:
     """A position and its rules as one struct."""
     rules, columns = position.rules, position.columns
+    cards = sum(map(len, columns), len(position.stock))
+    if not 0 < len(columns) <= MAX_WIDTH or cards > MAX_CARDS or deals_left(position) > MAX_DEALS:
+        most = f"{MAX_WIDTH} columns, {MAX_CARDS} cards and {MAX_DEALS} deals"
+        raise InputError(f"the engine holds at most {most}")
     options = _REMOVALS[rules.removal], rules.dealing == "strict", GAMES[position.game].decks
     fields = bytearray((len(columns), *options, deals_left(position)))
     fields += bytes(map(len, columns)).ljust(MAX_WIDTH, b"\0")
@@ -131,10 +133,11 @@ def unpack(listing: Struct, space: Space, row: Array) -> None:
 
 
 def encode_line(moves: Iterable[Move]) -> Array:
+    code = in_python(move_of)
     codes = [
-        move.count << 8 | move.target - 1 << 4 | move.source - 1
+        code(move.source - 1, move.target - 1, move.count)
         if isinstance(move, Shift)
-        else KING << 8 | OFF_TABLE << 4 | move.column - 1
+        else code(move.column - 1, OFF_TABLE, KING)
         if isinstance(move, Remove)
         else DEAL
         for move in moves
@@ -143,7 +146,7 @@ def encode_line(moves: Iterable[Move]) -> Array:
 
 
 def _moves_by_code() -> Array:
-    columns, table = range(1, MAX_WIDTH + 1), np.empty(1 << 12, object)
+    columns, table = range(1, MAX_WIDTH + 1), np.empty(1 << MOVE_BITS, object)
     shifts = (Shift(*numbers) for numbers in product(columns, columns, range(1, KING + 1)))
     moves: list[Move] = [Deal(), *map(Remove, columns), *shifts]
     table[encode_line(moves)] = np.fromiter(moves, object)

@@ -13,7 +13,7 @@ from solver.engine.board.packing import CARD_CODES
 from solver.engine.proof.journal import COVER_NOTE, HELD_NOTE, OUTLINE_NOTE, Journal
 from solver.engine.proof.outline import BARE, EXPOSED, GROUNDED, LOOSE
 from solver.engine.runtime.kernel import Array
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 from solver.game.position import Position, deals_left
 
 Clause: TypeAlias = list[Any]

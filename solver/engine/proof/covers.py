@@ -26,7 +26,7 @@ from solver.engine.proof.outline import (
 )
 from solver.engine.runtime.bits import lowest_bit, mix, popcount, random_words
 from solver.engine.runtime.kernel import Array, Struct, kernel
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_CARDS, MAX_DEALS
 
 _MOST_PILES = KING * (KING + 1) // 2 + 1
 COVER = np.dtype(
@@ -44,10 +44,11 @@ COVER = np.dtype(
 )
 # The covers are the bare table of each column, then the piles of the position asked about. Last
 # come two for each deal and column: the piles that its card does not fit on, and those it does.
-FIRST_DEALT = 16 + 104
+FIRST_PILE = 16
+FIRST_DEALT = FIRST_PILE + MAX_CARDS
 COVERS = FIRST_DEALT + 32 * MAX_DEALS
 _FITTING = 16
-MOST_WAYS = 1 << 10  # for the cards of one deal to fit or not; more count as hope
+MOST_WAYS = 1 << 10  # for the cards of one deal to fit or not; the most that can be listed
 
 _EACH_NIBBLE = 0x1111111111111111
 _SALTS = random_words(6, 32)

@@ -13,6 +13,7 @@ from solver.engine.board.columns import Space
 from solver.engine.proof.covers import (
     COVER,
     COVERS,
+    FIRST_PILE,
     MOST_WAYS,
     deal_onto,
     dealt_cover,
@@ -33,8 +34,19 @@ from solver.engine.proof.outline import (
 from solver.engine.runtime.bits import mix, prefetch
 from solver.engine.runtime.kernel import Array, Struct, kernel, struct
 from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.sizes import MAX_DEALS
 
 OPEN, HOPEFUL, DEAD = range(3)
+# Why a question ends in hope.
+HOPES = (
+    "hope: a relaxed win",
+    "hope: a finished run with stock left",
+    "hope: two spare columns with stock left",
+    "hope: too many ways to deal",
+    "hope: enough room",
+)
+_RELAXED_WIN, _FINISHED_RUN, _TWO_SPARES, _TOO_MANY_WAYS, _ENOUGH_ROOM = range(len(HOPES))
+COUNTERS = "questions", "cache look-ups", "cache hits", *HOPES
 
 _STATE = np.dtype(
     [
@@ -46,6 +58,12 @@ _STATE = np.dtype(
         ("depth", "i8"),
         ("steps", "i8"),
         ("enough", "i8"),  # spare columns that count as hope
+        ("most_ways", "i8"),  # to deal, that do
+        ("questions", "i8"),  # this and the rest are counters
+        ("look_ups", "i8"),
+        ("hits", "i8"),
+        ("hopes", "i8", (len(HOPES),)),
+        ("steps_at", "i8", (MAX_DEALS + 1,)),  # by the deals left
     ]
 )
 _DEEPEST = 256  # each step undoes a break or deals
@@ -65,15 +83,23 @@ class DeadEnds(NamedTuple):
 
 
 @kernel
+def _hope(state: Struct, reason: int) -> int:
+    state.hopes[reason] += 1
+    return HOPEFUL
+
+
+@kernel
 def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
     """Say what is known of a new outline without searching, and close it if nothing is."""
     fingerprint(game.width, dead_ends.covers, outline)
     prefetch(dead_ends.known, outline.key & len(dead_ends.known) - 2)
     if not trim(game, outline):
         return DEAD
+    dead_ends.state.look_ups += 1
     if recall(dead_ends.known, outline, dead_ends.copy):
         kept = dead_ends.copy[0]
         if is_within(outline, kept):
+            dead_ends.state.hits += 1
             return DEAD
         # What another question left may come from positions that this one cannot reach.
         if kept.question == dead_ends.state.question:
@@ -86,7 +112,10 @@ def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
     outline.column = 0
     if dead_ends.state.worker:
         outline.column = (mix(outline.key + dead_ends.state.worker) & 0xFFFF) % game.width
-    return HOPEFUL if has_hope(game, outline) or outline.spare >= dead_ends.state.enough else OPEN
+    if has_hope(game, outline):
+        with_stock = _FINISHED_RUN if outline.leaving else _TWO_SPARES
+        return _hope(dead_ends.state, with_stock if outline.deals_left else _RELAXED_WIN)
+    return _hope(dead_ends.state, _ENOUGH_ROOM) if outline.spare >= dead_ends.state.enough else OPEN
 
 
 @kernel
@@ -114,8 +143,8 @@ def _take_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
     if outline.passed < game.width:
         unbreak(outline, outline.column)
         possible = uncover(dead_ends.covers, outline, outline.column, outline.choice)
-    elif outline.ways == MOST_WAYS:
-        return HOPEFUL
+    elif outline.ways >= dead_ends.state.most_ways:
+        return _hope(dead_ends.state, _TOO_MANY_WAYS)
     else:
         way = outline.ways - 1 - outline.choice if dead_ends.state.worker & 1 else outline.choice
         possible = deal_onto(game, dead_ends.covers, outline, way)
@@ -127,10 +156,11 @@ def _pose(space: Space, row: Array, dead_ends: DeadEnds) -> int:
     """Begin to ask whether a row that is not won is lost."""
     covers, path, _, _, counts, state, journal = dead_ends
     counts.questions += 1
+    state.questions += 1
     state.depth, state.question = 0, 1 if state.is_about_start else 1 + counts.questions
     state.is_about_start = False
     for index in range(draw(space, row, covers, path[0])):
-        if not space.game.width <= index < 16:
+        if not space.game.width <= index < FIRST_PILE:
             note_cover(journal, covers, index)
     note_covered(journal, space.game.width, covers, path[0])
     return _judge(space.game, dead_ends, path[0])
@@ -147,6 +177,7 @@ def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
         outline = path[state.depth]
         if _seek_step(game, dead_ends, outline):
             state.steps += 1
+            state.steps_at[outline.deals_left] += 1
             path[state.depth + 1] = outline
             outline.choice += 1
             answer = _take_step(game, dead_ends, path[state.depth + 1])
@@ -174,6 +205,10 @@ def ask(space: Space, row: Array, dead_ends: DeadEnds, steps: int) -> int:
     return answer
 
 
+def by_deals_left(what: str, counts: Array) -> dict[str, int]:
+    return {f"{what}, deals left {n}": int(count) for n, count in enumerate(counts) if count}
+
+
 class Oracle:
     """One search's dead-end test.
 
@@ -187,11 +222,13 @@ class Oracle:
         memory: Memory,
         *,
         enough: int = 99,
+        most_ways: int = MOST_WAYS,
         worker: int | None = None,
         keeps_notes: bool = False,
     ) -> None:
         self.known, self._state = known, struct(_STATE)
         self._state["enough"], self._state["worker"] = enough, worker or 0
+        self._state["most_ways"] = min(most_ways, MOST_WAYS)
         self._state["is_about_start"] = worker is not None
         self._arrays = (
             memory.empty("covers", COVERS, COVER),
@@ -204,6 +241,13 @@ class Oracle:
     @property
     def most_spare(self) -> int:
         return int(self._state["most_spare"])
+
+    @property
+    def counts(self) -> dict[str, int]:
+        state = self._state
+        counts = state["questions"], state["look_ups"], state["hits"], *state["hopes"]
+        named = dict(zip(COUNTERS, map(int, counts), strict=True))
+        return named | by_deals_left("outlines", state["steps_at"])
 
     @property
     def dead_ends(self) -> DeadEnds:

@@ -26,8 +26,10 @@ from solver.engine.proof.journal import HELD_NOTE, POSITION_NOTE, is_full, note_
 from solver.engine.runtime.bits import prefetch
 from solver.engine.runtime.fingerprints import home_of, insert, is_free, slot_of
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
+from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
 from solver.engine.score.judge import Judge, find_effect, score_after, take_in_hand, tend_effects
+from solver.engine.score.novelty import LEVELS_TO_A_DEAL
 
 STATE = np.dtype(
     [
@@ -37,6 +39,7 @@ STATE = np.dtype(
         ("cards", "i8"),  # at the start
         ("capacity", "i8"),
         ("positions", "i8"),
+        ("positions_at", "i8", (MAX_DEALS + 1,)),  # by the deals left
         ("nodes", "i8"),
         ("depth", "i8"),
         ("open", "i8"),  # the children of the position in hand that may be unvisited
@@ -49,7 +52,8 @@ STATE = np.dtype(
 # then. A child that was visited stays so, and need not be made again when the search comes back.
 STEP = np.dtype([("source", "u4"), ("target", "u4"), ("move", "u2"), ("others", "u2")])
 _LAST_BIT, _ALL = 15, 0xFFFF  # the last bit stands for all further children and for the deal
-HERE = 6  # rows 1 to 5 hold the position from which each deal on the path was made
+# Row n holds the position on the path from which a deal was made with n deals left.
+IN_HAND = MAX_DEALS + 1
 
 
 class Walk(NamedTuple):
@@ -77,7 +81,7 @@ def _is_unvisited(visited: Array, key: int, check: int) -> bool:
 def _list_unvisited(space: Space, walk: Walk, sums: Struct) -> int:
     """Put the unvisited children in `state.children`, and return their number."""
     visited, _, rows, moves, state, judge = walk
-    row, effects, listed, kept = rows[HERE], judge.notes.effects, 0, 0
+    row, effects, listed, kept = rows[IN_HAND], judge.notes.effects, 0, 0
     tend_effects(judge.notes)
     for child in range(generate(space, row, moves, FREELY)):
         if state.open & _bit_of(child):
@@ -96,7 +100,7 @@ def _choose(space: Space, walk: Walk) -> tuple[int, int]:
     """The best-scoring move to an unvisited position, or 0, and the bits of the other such moves.
     The deal comes last."""
     visited, _, rows, moves, state, judge = walk
-    row, sums = rows[HERE], take_in_hand(space, judge, rows[HERE], 0)
+    row, sums = rows[IN_HAND], take_in_hand(space, judge, rows[IN_HAND], 0)
     total, deals = _list_unvisited(space, walk, sums), False
     if may_deal(space, row, moves):
         dealt = take_in_hand(space, judge, row, 1)
@@ -116,7 +120,7 @@ def _choose(space: Space, walk: Walk) -> tuple[int, int]:
 
 @kernel
 def _advance(space: Space, walk: Walk, move: int, others: int) -> None:
-    row, step = walk.rows[HERE], walk.path[walk.state.depth]
+    row, step = walk.rows[IN_HAND], walk.path[walk.state.depth]
     walk.state.depth += 1
     step.move, step.source, step.target = move, row[source_of(move)], row[target_of(move)]
     step.others = others
@@ -128,7 +132,7 @@ def _advance(space: Space, walk: Walk, move: int, others: int) -> None:
 @kernel
 def _retreat(walk: Walk) -> bool:
     """Take moves back to a position that may have an unvisited child. False if there is none."""
-    row = walk.rows[HERE]
+    row = walk.rows[IN_HAND]
     while walk.state.depth > 0:
         walk.state.depth -= 1
         step = walk.path[walk.state.depth]
@@ -147,7 +151,7 @@ def _retreat(walk: Walk) -> bool:
 @kernel
 def _survey(space: Space, walk: Walk, facts: Struct) -> int:
     """Note the facts of the position in hand, and return a number that changes with its breaks."""
-    row, breaks, cards = walk.rows[HERE], 0, 0
+    row, breaks, cards = walk.rows[IN_HAND], 0, 0
     for index in range(space.game.width):
         column = space.columns[row[index]]
         breaks, cards = breaks + column.breaks, cards + column.cards
@@ -157,13 +161,13 @@ def _survey(space: Space, walk: Walk, facts: Struct) -> int:
             cards += space.game.stock[number, index] != NO_CARD
     walk.state.cards = max(walk.state.cards, cards)
     facts.finishes |= cards < walk.state.cards
-    return int(breaks + 128 * row[DEALS_LEFT])
+    return int(breaks + LEVELS_TO_A_DEAL * row[DEALS_LEFT])
 
 
 @entry
 def exhaust(space: Space, walk: Walk, dead_ends: DeadEnds, until: int) -> int:
     """Search until `until` nodes are spent. After WON the path is the winning line."""
-    row, state, journal = walk.rows[HERE], walk.state, dead_ends.journal
+    row, state, journal = walk.rows[IN_HAND], walk.state, dead_ends.journal
     while not is_full(journal):
         # 1. Turn back from a dead end.
         if state.asking:
@@ -197,6 +201,7 @@ def exhaust(space: Space, walk: Walk, dead_ends: DeadEnds, until: int) -> int:
         insert(walk.visited, key, check | 1)
         state.open = _ALL
         state.positions += 1
+        state.positions_at[row[DEALS_LEFT]] += 1
         state.nodes += 1
         # 4. Stop at a win. Only a change of breaks can change what the dead-end test says.
         if is_won(space, row):

@@ -1,21 +1,23 @@
 """One complete depth-first search with its growing tables, advanced a slice at a time."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from solver.engine.board.moves import MOVES
 from solver.engine.board.packing import Packed, decode_line, widened
 from solver.engine.proof import depth_first
-from solver.engine.proof.dead_ends import Oracle
+from solver.engine.proof.dead_ends import Oracle, by_deals_left
 from solver.engine.proof.known import Known
 from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.kernel import struct
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
+from solver.engine.runtime.search import Search
 from solver.engine.score.guides import Guide
 from solver.game.moves import Move
 
 
-class Exhaustion:
+class Exhaustion(Search):
     """The complete search. With an `oracle` it prunes, and if it `counts` it goes past wins."""
 
     def __init__(
@@ -35,9 +37,8 @@ class Exhaustion:
         self._oracle = oracle or Oracle(Known(memory), memory)
         self._visited = Fingerprints(memory)
         self._path = memory.stretched("path", 1024, depth_first.STEP)
-        self._rows = np.tile(start, (depth_first.HERE + 1, 1))
+        self._rows = np.tile(start, (depth_first.IN_HAND + 1, 1))
         self._moves = struct(MOVES)
-        self._status = PAUSED
 
     @property
     def nodes(self) -> int:
@@ -47,23 +48,25 @@ class Exhaustion:
     def positions(self) -> int:
         return int(self._state["positions"])
 
-    def advance(self, nodes: int) -> int:
-        """Search on, or spend the slice on making room."""
-        if self._status == NEEDS_COLUMNS:
-            self.space = widened(self.space, self._memory)
-        elif self._status == FULL and self._state["depth"] == len(self._path):
+    @property
+    def counts(self) -> dict[str, int]:
+        return by_deals_left("positions", self._state["positions_at"]) | self._oracle.counts
+
+    def widen(self) -> None:
+        self.space = widened(self.space, self._memory)
+
+    def _larger(self) -> Iterator[None]:
+        if self._state["depth"] == len(self._path):
             longer = len(self._path) * 9 // 8 + 4096
             self._path = self._memory.stretched("path", longer, depth_first.STEP)
-        elif self._status == FULL:
-            self._visited.grow()
-            if self._visited.growing:
-                return PAUSED
+        else:
+            yield from self._visited.grown()
+
+    def _search(self, nodes: int) -> int:
         self._state["capacity"] = self._visited.capacity
         tables = self._visited.table, self._path, self._rows, self._moves, self._state, self._judge
-        walk = depth_first.Walk(*tables)
-        dead_ends = self._oracle.dead_ends
-        self._status = depth_first.exhaust(self.space, walk, dead_ends, self.nodes + nodes)
-        return PAUSED if self._status in (FULL, NEEDS_COLUMNS) else self._status
+        walk, until = depth_first.Walk(*tables), self.nodes + nodes
+        return depth_first.exhaust(self.space, walk, self._oracle.dead_ends, until)
 
     def line(self) -> tuple[Move, ...]:
         return decode_line(self._path["move"][: self._state["depth"]])

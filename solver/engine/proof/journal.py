@@ -9,7 +9,7 @@ from solver.engine.board.columns import ACE, KING
 from solver.engine.board.moves import DEALS_LEFT
 from solver.engine.proof.outline import NO_BREAK
 from solver.engine.runtime.kernel import Array, Struct, kernel, struct
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 
 _FACTS = np.dtype(
     [

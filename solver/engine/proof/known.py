@@ -16,10 +16,11 @@ import numpy as np
 from solver.engine.board.columns import KING
 from solver.engine.proof.journal import new_facts
 from solver.engine.proof.outline import BARE, CHOICES, NO_BREAK
-from solver.engine.runtime.bits import fold, mix, random_words
+from solver.engine.runtime.bits import fold, mix, random_words, wide
 from solver.engine.runtime.kernel import Array, Struct, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
+from solver.engine.tunables import USUAL, Tuning
 
 ENTRY = np.dtype(
     [
@@ -33,13 +34,12 @@ ENTRY = np.dtype(
 )
 _COUNTS = np.dtype([("questions", "i8"), ("dead", "i8")])
 _FIRST_SLOTS = 1 << 10
-_MEMORY_SHARE = 0.4
 _KEYS = random_words(5, 2 * (KING + MAX_DEALS + 1))
 
 
 @kernel
 def fingerprint(width: int, covers: Array, outline: Struct) -> None:
-    key = check = outline.deals_left + 0
+    key = check = wide(outline.deals_left)
     for index in range(1, KING + MAX_DEALS + 1):
         word = outline.marks[index] & ~CHOICES if index <= KING else outline.needs[index - KING]
         key += fold(word ^ _KEYS[2 * index], _KEYS[0])
@@ -101,7 +101,7 @@ def is_within(outline: Struct, kept: Struct) -> bool:
     beyond = 0
     for index in range(KING):
         beyond |= outline.parents[index + 1] & ~kept.parents[index]
-        beyond |= outline.marks[index + 1] & CHOICES & ~(kept.choices[index] + 0 << BARE)
+        beyond |= outline.marks[index + 1] & CHOICES & ~(wide(kept.choices[index]) << BARE)
     return beyond == 0
 
 
@@ -109,14 +109,15 @@ def is_within(outline: Struct, kept: Struct) -> bool:
 def merge(outline: Struct, kept: Struct) -> None:
     for index in range(KING):
         outline.parents[index + 1] |= kept.parents[index]
-        outline.marks[index + 1] |= kept.choices[index] + 0 << BARE
+        outline.marks[index + 1] |= wide(kept.choices[index]) << BARE
 
 
 class Known:
     """The cache, which grows with the work done, and the facts of all outlines that entered it."""
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, memory: Memory, tuning: Tuning = USUAL) -> None:
         self._memory, self._owner = memory, threading.get_ident()
+        self._most_bytes = tuning.cache_share / 100 * memory.limit
         self._table = memory.zeros("known", _FIRST_SLOTS, ENTRY)
         self.counts = struct(_COUNTS)
         self.facts: defaultdict[int, Struct] = defaultdict(new_facts)  # by thread
@@ -126,7 +127,7 @@ class Known:
         """Only its owner's thread makes it grow. What others write meanwhile may be forgotten."""
         size = len(self._table)
         factor = 4 if size < _FIRST_SLOTS << 6 else 2
-        fits = factor * self._table.nbytes <= _MEMORY_SHARE * self._memory.limit
+        fits = factor * self._table.nbytes <= self._most_bytes
         if fits and 2 * self.counts["dead"] > size and threading.get_ident() == self._owner:
             with suppress(OutOfRoomError):
                 self._table = self._memory.tiled("known", self._table, factor)

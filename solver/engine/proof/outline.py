@@ -10,9 +10,9 @@ who may lie on whom is an 8 by 8 bit matrix in one word, with a byte for each ch
 import numpy as np
 
 from solver.engine.board.columns import ACE, KING, OWN_COLUMN
-from solver.engine.runtime.bits import lowest_bit, popcount
+from solver.engine.runtime.bits import lowest_bit, popcount, wide
 from solver.engine.runtime.kernel import Struct, kernel
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 
 # Where each set of cards stands in a rank's word of marks. Four suits follow `SUIT`.
 LOOSE, BARE, GROUNDED, EXPOSED, SUIT = 0, 8, 16, 24, 32
@@ -226,7 +226,7 @@ def can_unbreak(outline: Struct, column: int) -> bool:
 @kernel
 def unbreak(outline: Struct, column: int) -> None:
     """Move the card on a column's last break to a parent or a spare column."""
-    rank, slot = outline.rank[column] + 0, outline.slot[column] + 0
+    rank, slot = wide(outline.rank[column]), wide(outline.slot[column])
     grounds = outline.spare > 0 and outline.deals_left > 0
     outline.marks[rank] |= slot << LOOSE | grounds * slot << GROUNDED
     outline.parents[rank] |= ROWS[slot] & marked(outline, rank + 1, BARE) * EACH_BYTE

@@ -6,44 +6,45 @@ from contextlib import suppress
 import numpy as np
 
 from solver.engine.board.packing import Packed
+from solver.engine.method import Loss, Method, Run, Share, Step, Task, Win, Writing, warms_up
 from solver.engine.proof.clauses import Clauses
-from solver.engine.proof.dead_ends import Oracle
+from solver.engine.proof.dead_ends import COUNTERS, Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
+from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.memory import Memory, OutOfRoomError
-from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method
+from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, PAUSED
 from solver.engine.score.guides import tuned
 from solver.game.limits import Limits
 from solver.game.position import Position
 from solver.game.result import Facts
 
-_FIRST_SLICE = 256
 
-
-def seek_proof(
-    packed: Packed, worker: int, known: Known, memory: Memory, allowance: Allowance
-) -> Method:
+def _seek_proof(task: Task) -> Run:
     """The complete search, which first asks the relaxed game. None if memory runs out."""
+    packed, memory, search = task.packed, task.memory, None
     try:
-        oracle = Oracle(known, memory, worker=worker)
-        search = Exhaustion(packed, tuned(packed.position.game, "search"), memory, oracle)
-        status = PAUSED
+        oracle = Oracle(task.known(), memory, most_ways=task.tuning.most_ways, worker=task.worker)
+        search, status = _search(packed, memory, oracle), PAUSED
         while status == PAUSED:
             before = search.nodes
             # Its first slices are short, since they soon show whether it deserves more.
-            status = search.advance(min(allowance.nodes, max(_FIRST_SLICE, search.nodes)))
-            allowance.has_room = oracle.most_spare >= 2
-            allowance.has_hope = search.positions > 1
-            yield search.nodes - before
+            status = search.advance(min(task.slice, max(task.tuning.first_slice, before)))
+            yield Step(search.nodes - before, oracle.most_spare >= 2, search.positions > 1)
         if status == EXHAUSTED:
-            method = "relaxation" if search.positions == 1 else "depth-first"
-            return Finding(method, None, search.nodes, _facts(packed, known, search))
-        return Finding("depth-first", search.line())
+            how = "relaxation" if search.positions == 1 else "depth-first"
+            return Loss(how, search.nodes, _facts(packed, task.known(), search))
+        return Win("depth-first", search.line())
     except OutOfRoomError:
         return None
     finally:
+        task.counts.update(search.counts if search else {})
         memory.release()
+
+
+def _search(packed: Packed, memory: Memory, oracle: Oracle) -> Exhaustion:
+    return Exhaustion(packed, tuned(packed.position.game, "search"), memory, oracle)
 
 
 def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:
@@ -60,21 +61,39 @@ def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:
     return Facts(tuple(covered), empties, finishes)
 
 
-def write_down(position: Position, memory_limit: int) -> Iterator[tuple[Clauses, int, int]]:
-    """The proof alone, noting all that it rests on. After each slice: the clauses so far, the
-    nodes and the status. Ends if memory does."""
-    memory, clauses = Memory(memory_limit), Clauses(position)
+def _write_down(task: Task) -> Iterator[Writing]:
+    """The proof alone, noting all that it rests on."""
+    clauses = Clauses(task.packed.position)
     try:
-        oracle = Oracle(Known(memory), memory, keeps_notes=True)
-        search = Exhaustion(Packed(position), tuned(position.game, "search"), memory, oracle)
+        oracle = Oracle(task.known(), task.memory, keeps_notes=True)
+        search = _search(task.packed, task.memory, oracle)
         while True:
             status = search.advance(SLICE)
             clauses.take(oracle.journal, search.space)
-            yield clauses, search.nodes, status
+            yield Writing(clauses, search.nodes, status != PAUSED)
     except OutOfRoomError:
         return
     finally:
-        memory.release()
+        task.memory.release()
+
+
+@warms_up
+def _warm_up(packed: Packed, memory: Memory) -> None:
+    _search(packed, memory, Oracle(Known(memory), memory)).advance(1)
+    list(Fingerprints(memory.share()).grown())
+
+
+PROOF = Method(
+    "proof",
+    Share(stuck=1, cramped=2, early=1, late=3, late_with_stock=5, hopeful=2, hopeful_with_stock=8),
+    _seek_proof,
+    _warm_up,
+    _write_down,
+    COUNTERS,
+    lead=1,
+    patience=4,
+    is_one_search=True,
+)
 
 
 def census(position: Position, limits: Limits) -> Iterator[tuple[int, bool]]:

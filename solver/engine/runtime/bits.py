@@ -71,3 +71,9 @@ def wipe(table: Array) -> None:
 
 def random_words(seed: int, count: int) -> Array:
     return np.frombuffer(random.Random(seed).randbytes(8 * count), "<i8")
+
+
+@kernel
+def wide(number: int) -> int:
+    """A narrow field of a table as 64 bits, so that a variable or a shift has one type."""
+    return number + 0

@@ -4,6 +4,8 @@ Linear probing from `key * size >> 64` keeps the entries nearly in key order. So
 by a fifth in place, from the top down, and never needs an old and a new copy at once.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from solver.engine.runtime.bits import high_product
@@ -59,30 +61,22 @@ class Fingerprints:
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self.table = memory.stretched("fingerprints", _FIRST_SLOTS, _ENTRY)
-        self._bottom = self.table[:0].copy()
-        self._unmoved = 0
 
     @property
     def capacity(self) -> int:
         return int(len(self.table) * _FULLEST)
 
-    @property
-    def growing(self) -> bool:
-        return len(self._bottom) > 0
-
-    def grow(self) -> None:
-        """Do one slice of growth. The table must not be used while `growing`."""
-        if not self.growing:
-            self._unmoved = size = len(self.table)
-            larger = 2 * size if size < _SMALL_SLOTS else int(size * _GROWTH)
-            self.table = self._memory.stretched("fingerprints", larger, _ENTRY)
-            # Near the bottom a new home may lie below the old slot, so those entries wait aside.
-            bottom = self.table[: min(size, _SMALL_SLOTS // 2)].view("i8")
-            self._bottom = bottom.copy().view(_ENTRY)
-            bottom.fill(0)
-        start = max(len(self._bottom), self._unmoved - _SLOTS_PER_SLICE)
-        _rehash(self.table, self.table, start, self._unmoved)
-        self._unmoved = start
-        if start == len(self._bottom):
-            _rehash(self.table, self._bottom, 0, start)
-            self._bottom = self._bottom[:0].copy()
+    def grown(self) -> Iterator[None]:
+        """Yields after each slice but the last. The table must not be used until then."""
+        size = len(self.table)
+        larger = 2 * size if size < _SMALL_SLOTS else int(size * _GROWTH)
+        self.table = self._memory.stretched("fingerprints", larger, _ENTRY)
+        # Near the bottom a new home may lie below the old slot, so those entries wait aside.
+        words = self.table[: min(size, _SMALL_SLOTS // 2)].view("i8")
+        bottom = words.copy().view(_ENTRY)
+        words.fill(0)
+        for stop in range(size, len(bottom), -_SLOTS_PER_SLICE):
+            if stop < size:
+                yield
+            _rehash(self.table, self.table, max(len(bottom), stop - _SLOTS_PER_SLICE), stop)
+        _rehash(self.table, bottom, 0, len(bottom))

@@ -44,6 +44,11 @@ def entry(function: _Function) -> _Function:
     return cast(_Function, dispatcher)
 
 
+def in_python(helper: _Function) -> _Function:
+    """A kernel that calls no other, for Python to call."""
+    return cast(_Function, helper.py_func)  # type: ignore[attr-defined]
+
+
 def struct(dtype: np.dtype[Any]) -> Struct:
     """One zeroed struct, which kernels receive as a single pointer."""
     return np.zeros(1, dtype)[0]

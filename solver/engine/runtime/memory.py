@@ -3,12 +3,11 @@
 import ctypes
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from solver.engine.runtime.kernel import Array, Struct
+from solver.engine.runtime.kernel import Array
 
 _MOST_SPARE_BYTES = 96 << 20
 _CACHE_LINE = 64
@@ -24,13 +23,6 @@ def aligned(size: int) -> Array:
     """Bytes that begin a cache line, since a vector that straddles two loads at half the speed."""
     buffer = np.empty(size + _CACHE_LINE, np.uint8)
     return buffer[-buffer.ctypes.data % _CACHE_LINE :][:size]
-
-
-def read_aligned(path: Path, layout: np.dtype[Any]) -> Struct:
-    """The one struct that a file holds."""
-    place = aligned(layout.itemsize)
-    place[:] = np.fromfile(path, np.uint8)
-    return place.view(layout)[0]
 
 
 def _allocate(size: int) -> Array:

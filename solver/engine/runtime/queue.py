@@ -7,8 +7,7 @@ import numpy as np
 from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, kernel, struct
 from solver.engine.runtime.memory import Memory
-
-MAX_DEALS = 5
+from solver.engine.runtime.sizes import MAX_DEALS
 
 # A fresh deal scores about 8,000, and the novelty penalties of a long search add as much again.
 _BUCKETS = 1 << 13

@@ -9,15 +9,16 @@ from math import prod
 from solver.engine.board.columns import EMPTY, KING, Space, is_parent, length_of, suit_of
 from solver.engine.board.moves import (
     DEAL,
-    LAST_MOVE,
     OFF_TABLE,
     PARENT,
+    last_move_of,
     source_of,
     splits_run,
     target_of,
 )
+from solver.engine.runtime.bits import wide
 from solver.engine.runtime.kernel import Array, Struct, kernel
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 
 RANKS = 14  # 0 is no card
 # Each table is indexed by a rank, a second rank and a context. It need not use both ranks.
@@ -58,7 +59,7 @@ def _footing(below: Struct, head: int) -> int:
 def run_features(columns: Array, column: int) -> tuple[int, int, int, int, int]:
     """The gate and the four features of a column's last run."""
     top = columns[column]
-    below, head = columns[top.beneath], top.head + 0
+    below, head = columns[top.beneath], wide(top.head)
     footing = _footing(below, head)
     buried = 2 * (below.ranks >> head + 1 & 1) + (below.ranks >> head - 1 & 1)
     return (
@@ -66,7 +67,7 @@ def run_features(columns: Array, column: int) -> tuple[int, int, int, int, int]:
         _RUN + head * RANKS + top.last,
         _JOINT + head * RANKS + below.last,
         _BURIAL + head * 16 + footing * 4 + buried,
-        _HEIGHT + (footing * 8 + min(top.breaks + 0, 7)) * 12 + min(top.runs + 0, 11),
+        _HEIGHT + (footing * 8 + min(wide(top.breaks), 7)) * 12 + min(wide(top.runs), 11),
     )
 
 
@@ -130,7 +131,7 @@ def history_of(space: Space, rows: Array, node: int) -> tuple[int, int]:
     for back in range(3):
         if node == 1:
             break
-        move, node = rows[node, LAST_MOVE] & 0xFFF, rows[node, PARENT]
+        move, node = last_move_of(rows[node]), rows[node, PARENT]
         kind = kind_of(space, rows[node], move) if back == 0 else kind
         for index, age in ((source_of(move), 2 * back), (target_of(move), min(2 * back + 1, 4))):
             ages -= max(0, (ages >> 4 * index & 15) - age) << 4 * index

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.runtime.kernel import Array, Struct
-from solver.engine.runtime.memory import Memory, read_aligned
+from solver.engine.runtime.memory import Memory
 from solver.engine.score.judge import Judge, begin, new_judge
-from solver.engine.score.network import NETWORK
+from solver.engine.score.network import LAYOUT
 from solver.engine.score.weights import Weights
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 
@@ -45,13 +45,13 @@ def family_of(game: str) -> str:
 
 @cache
 def trained(family: str) -> Struct:
-    """The network that `bench.train` writes."""
-    return read_aligned(FOLDER / f"{family}.network", NETWORK)
+    """The network that `bench.training.train` writes."""
+    return LAYOUT.read(FOLDER / f"{family}.network")
 
 
 @cache
 def tuned(game: str, kind: str) -> Guide:
-    """With one of the sets of weights that `bench.tune` writes.
+    """With one of the sets of weights that `bench.training.tune` writes.
 
     "search" finds wins, "hard" those that it misses, and "beam" shortens them.
     """

@@ -16,6 +16,7 @@ from solver.engine.board.keys import STOCK_KEYS, placed
 from solver.engine.board.moves import (
     DEALS_LEFT,
     MOST_MOVES,
+    MOVE_BITS,
     OFF_TABLE,
     ROW_WORDS,
     columns_after,
@@ -23,13 +24,14 @@ from solver.engine.board.moves import (
     source_of,
     target_of,
 )
-from solver.engine.runtime.bits import lowest_bit, wipe
+from solver.engine.runtime.bits import lowest_bit, wide, wipe
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.lanes import LANES, load, minus, plus, store
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.queue import MAX_DEALS
+from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.score.features import kind_of
 from solver.engine.score.network import SHARES, column_part, forget_shares, score_of, stock_part
+from solver.engine.score.novelty import LEVELS_TO_A_DEAL
 from solver.engine.score.weights import WEIGHTS
 
 NO_EFFECT = 0
@@ -44,7 +46,7 @@ _SUMS = np.dtype(
         ("key", "i8"),
         ("check", "i8"),
         ("classes", "i8"),
-        ("level", "i4"),  # the breaks, and 128 for each deal left
+        ("level", "i4"),  # as in a `Shape`
         ("empties", "i4"),
         ("owed", "i4"),
         # Of an effect alone:
@@ -137,7 +139,7 @@ def take_in_hand(space: Space, judge: Judge, row: Array, deals: int) -> Struct:
         if index == DEALS_LEFT:
             _add(term, judge.notes.stocks[left], 1)
         else:
-            column = dealt_onto(space, row, index) if deals else row[index] + 0
+            column = dealt_onto(space, row, index) if deals else wide(row[index])
             _add_column(space, judge, term, column, index, left)
         _add(hand.sums, term, 1)
         changed &= changed - 1
@@ -167,7 +169,7 @@ def _work_out_effect(space: Space, judge: Judge, row: Array, move: int, effect: 
 @inlined
 def find_effect(space: Space, judge: Judge, row: Array, move: int) -> int:
     """The number of the effect of a move, other than a deal, from the row in hand."""
-    notes, tagged = judge.notes, row[DEALS_LEFT] << 12 | move
+    notes, tagged = judge.notes, row[DEALS_LEFT] << MOVE_BITS | move
     columns = row[source_of(move)] << 32 | row[target_of(move)]
     slot = (columns + (tagged << 48)) * 0x2545F4914F6CDD1D >> 52 & _EFFECT_SLOTS - 1
     effect = notes.effects[notes.slots[slot]]
@@ -204,4 +206,4 @@ def begin(game: Struct, judge: Judge, deals_left: int) -> None:
         _clear(stock)
         store(stock.vector, stock_part(game, judge.network, left))
         stock.key = stock.check = STOCK_KEYS[left]
-        stock.classes, stock.level = left * _STOCK_CLASS, 128 * left
+        stock.classes, stock.level = left * _STOCK_CLASS, LEVELS_TO_A_DEAL * left

@@ -15,10 +15,12 @@ from solver.engine.board.columns import EMPTY, Space
 from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, inlined, kernel
 from solver.engine.runtime.lanes import LANES, Lanes, faded, load, plus, store, weighed
+from solver.engine.runtime.networks import Layout
 from solver.engine.score.features import (
     FEATURES,
     GATES,
     HABITS,
+    TABLES,
     landing_features,
     run_features,
     stage_feature,
@@ -39,6 +41,7 @@ NETWORK = np.dtype(
         ("habits", "<i2", (prod(HABITS),)),  # points for a move, whatever position it leads to
     ]
 )
+LAYOUT = Layout(NETWORK, (TABLES, HABITS, ONE, LANE_ONE, UNIT))
 SHARES = np.dtype(
     [
         ("vectors", "i2", (1 + _CACHED, LANES)),  # a cache; the first is the empty column's

@@ -12,6 +12,7 @@ from solver.engine.runtime.kernel import Array, Struct, inlined, kernel
 
 _MOST_MET = (1 << 14) - 1
 _LOG2 = np.round(16 * np.log2(np.arange(1, _MOST_MET + 2))).astype(np.uint8)
+LEVELS_TO_A_DEAL = 128  # more than there can be breaks
 _SCATTER = 0x9E3779B1
 
 
@@ -19,7 +20,7 @@ class Shape(NamedTuple):
     """The counts among a position's sums."""
 
     classes: int
-    level: int  # the breaks, and 128 for each deal left
+    level: int  # the breaks, and `LEVELS_TO_A_DEAL` for each deal left
     empties: int
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.board.columns import Space
-from solver.engine.board.moves import LAST_MOVE, is_won, moves_owed
+from solver.engine.board.moves import depth_of, is_won, moves_owed
 from solver.engine.board.packing import Packed, encode_line
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.engine.runtime.memory import Memory
@@ -38,14 +38,14 @@ class Course(NamedTuple):
 
 
 @kernel
-def _admit(space: Space, frontier: Frontier, judge: Judge, queues: Queues, longest: int) -> int:
+def _admit(space: Space, frontier: Frontier, queues: Queues, longest: int) -> int:
     """Make the best queued move. Returns its row, 0 if it is of no use, -1 if there is none."""
-    queue = next_queue(frontier, judge.notes.weights, queues)
+    queue = next_queue(frontier, queues)
     if queue < 0:
         return -1
     node = make_move(space, frontier, queues, queue)
     row = frontier.rows[node]
-    if (row[LAST_MOVE] >> 12) + moves_owed(space, row) <= longest:
+    if depth_of(row) + moves_owed(space, row) <= longest:
         return node
     frontier.state.rows -= 1
     return 0
@@ -63,7 +63,7 @@ def sweep(
             return status
         if beam.wanted > 0:
             # 1. Choose the next depth's positions from the children of this one's.
-            node = _admit(space, frontier, judge, queues, len(course.line) - 1)
+            node = _admit(space, frontier, queues, len(course.line) - 1)
             if node > 0 and is_won(space, frontier.rows[node]):
                 return WON
             beam.wanted = 0 if node < 0 else beam.wanted - (node > 0)
@@ -94,5 +94,6 @@ class Beam(Attempt):
         self._course = Course(encode_line(best), struct(STATE))
         self._course.state["width"], self._course.state["best_row"] = width, 1
 
-    def _search(self, until: int) -> int:
+    def _search(self, nodes: int) -> int:
+        until = self.nodes + nodes
         return sweep(self.space, self._frontier, self._judge, self._queues, self._course, until)

@@ -1,23 +1,22 @@
 """Making a winning line shorter, for as long as the caller cares to go on."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import count
 
-from solver.engine.board.packing import TINY, Packed
+from solver.engine.board.packing import Packed
+from solver.engine.method import warms_up
 from solver.engine.runtime.memory import Memory, OutOfRoomError
-from solver.engine.runtime.slices import SLICE
+from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import Guide, perturbed, tuned
 from solver.engine.shorten.beam import Beam
 from solver.engine.shorten.tidy import tidied
-from solver.engine.win.restarts import SPREAD
-from solver.game.limits import LEAST_MEMORY
 from solver.game.moves import Deal, Line, Move
 from solver.game.position import Position
 
 _FIRST_WIDTH = 16
 _WIDEST = 1 << 13
+_SPREAD = 0.5
 _TIDY_NODES = 20_000
 
 
@@ -27,7 +26,7 @@ def shorter_lines(position: Position, line: Line, memory_limit: int) -> Iterator
     guide, width = tuned(position.game, "beam"), _FIRST_WIDTH
     for number in count():
         try:
-            varied = perturbed(guide, number, SPREAD / 2) if width == _WIDEST else guide
+            varied = perturbed(guide, number, _SPREAD) if width == _WIDEST else guide
             for line in swept(position, line, varied, width, memory_limit):  # noqa: B020
                 yield line
             width = min(3 * width, _WIDEST)
@@ -35,7 +34,7 @@ def shorter_lines(position: Position, line: Line, memory_limit: int) -> Iterator
             if width <= _FIRST_WIDTH:
                 return
             width //= 4
-            guide = perturbed(tuned(position.game, "beam"), number, SPREAD / 2)
+            guide = perturbed(tuned(position.game, "beam"), number, _SPREAD)
 
 
 def swept(
@@ -52,6 +51,6 @@ def swept(
         memory.release()
 
 
-@cache
-def warm_up_beam() -> None:
-    list(swept(TINY, [Deal()], tuned(TINY.game, "beam"), 1, LEAST_MEMORY))
+@warms_up
+def warm_up_beam(packed: Packed, memory: Memory) -> None:
+    Beam(packed, tuned(packed.position.game, "beam"), 1, memory, [Deal()]).advance(1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +9,11 @@ import numpy as np
 from solver.engine.board.columns import Space
 from solver.engine.board.keys import key_of
 from solver.engine.board.moves import (
-    LAST_MOVE,
     MOST_MOVES,
     MOVES,
     ROW_WORDS,
     copy_row,
+    depth_of,
     follow,
     has_room,
     is_won,
@@ -22,15 +21,16 @@ from solver.engine.board.moves import (
     moves_owed,
     play,
 )
-from solver.engine.board.packing import TINY, Packed, widened
+from solver.engine.board.packing import Packed, widened
+from solver.engine.method import warms_up
 from solver.engine.runtime.fingerprints import Fingerprints, insert, is_free, slot_of
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.queue import PRIORITY_STEP, Queues, new_queues, pop, push
-from solver.engine.runtime.slices import SLICE
+from solver.engine.runtime.search import SLICE, Search
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
 from solver.engine.win.frontier import line_to
-from solver.game.limits import LEAST_MEMORY, Limits
+from solver.game.limits import Limits
 from solver.game.moves import Line
 from solver.game.position import Position
 
@@ -50,7 +50,7 @@ def _queue_children(space: Space, tables: _Tables, queues: Queues, node: int) ->
     for index in range(list_moves(space, row, tables.moves)):
         copy_row(row, child)
         play(space, child, tables.moves.codes[index])
-        estimate = (row[LAST_MOVE] >> 12) + 1 + moves_owed(space, child)
+        estimate = depth_of(row) + 1 + moves_owed(space, child)
         if estimate <= tables.state.longest:
             push(queues, 0, PRIORITY_STEP * estimate, node, tables.moves.codes[index])
 
@@ -75,14 +75,14 @@ def _a_star(space: Space, tables: _Tables, queues: Queues, steps: int) -> int:
             insert(closed, key, check | 1)
             state.rows += 1
             owed = moves_owed(space, row)
-            state.bound = (row[LAST_MOVE] >> 12) + owed
+            state.bound = depth_of(row) + owed
             if is_won(space, row):
                 return WON
             _queue_children(space, tables, queues, state.rows)
     return PAUSED
 
 
-class Shortest:
+class Shortest(Search):
     """The search for a line of at most `longest` moves. No line is shorter than `bound`."""
 
     def __init__(self, packed: Packed, longest: int, memory: Memory) -> None:
@@ -92,8 +92,7 @@ class Shortest:
         self._state["longest"] = longest
         self._closed = Fingerprints(memory)
         self._queues = new_queues(0, 0, memory)
-        self._status = FULL
-        self._make_room()
+        self._fit_tables()
         self._rows[1] = start
 
     @property
@@ -104,25 +103,22 @@ class Shortest:
     def bound(self) -> int:
         return int(self._state["bound"])
 
-    def advance(self, nodes: int) -> int:
-        if self._status == NEEDS_COLUMNS:
-            self._space = widened(self._space, self._memory)
-        elif self._status == FULL:
-            self._make_room()
-            if self._closed.growing:
-                return PAUSED
+    def widen(self) -> None:
+        self._space = widened(self._space, self._memory)
+
+    def _search(self, nodes: int) -> int:
         tables = _Tables(self._rows, self._closed.table, struct(MOVES), self._state)
-        self._status = _a_star(self._space, tables, self._queues, nodes)
-        return PAUSED if self._status in (FULL, NEEDS_COLUMNS) else self._status
+        return _a_star(self._space, tables, self._queues, nodes)
 
     def line(self) -> Line:
         return line_to(self._rows, self.nodes)
 
-    def _make_room(self) -> None:
-        if self.nodes >= self._closed.capacity or self._closed.growing:
-            self._closed.grow()
-        if self._closed.growing:
-            return
+    def _larger(self) -> Iterator[None]:
+        if self.nodes >= self._closed.capacity:
+            yield from self._closed.grown()
+        self._fit_tables()
+
+    def _fit_tables(self) -> None:
         self._state["capacity"] = capacity = self._closed.capacity
         words = self._memory.stretched("closed rows", (capacity + 2) * ROW_WORDS, np.dtype("u4"))
         self._rows = words.reshape(-1, ROW_WORDS)
@@ -143,6 +139,6 @@ def improvements(position: Position, line: Line, limits: Limits) -> Iterator[tup
             yield line, len(line) if status == EXHAUSTED else search.bound
 
 
-@cache
-def warm_up_optimal() -> None:
-    Shortest(Packed(TINY), 1, Memory(LEAST_MEMORY)).advance(1)
+@warms_up
+def warm_up_optimal(packed: Packed, memory: Memory) -> None:
+    Shortest(packed, 1, memory).advance(1)

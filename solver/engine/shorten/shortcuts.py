@@ -17,6 +17,7 @@ from solver.engine.board.moves import (
     MOST_NEW_COLUMNS,
     MOVES,
     ROW_WORDS,
+    depth_of,
     follow,
     has_room,
     list_moves,
@@ -76,7 +77,7 @@ def _hop(space: Space, hops: _Hops) -> int:
             if is_new(seen, key):
                 last += 1
                 number = _stop_at(stops, key).number
-                gain = number + 1 - (rows[last, LAST_MOVE] >> 12)
+                gain = number + 1 - depth_of(rows[last])
                 if number > 0 and gain >= best_gain:
                     best, best_gain = last, gain
         node += 1

@@ -10,9 +10,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from solver.engine.board.columns import AUTOMATIC, OWN_COLUMN
-from solver.engine.board.moves import DEAL, OFF_TABLE, count_of, source_of, target_of
-from solver.engine.board.packing import decode_line, encode_line, listing_of
+from solver.engine.board.moves import DEAL, OFF_TABLE, count_of, move_of, source_of, target_of
+from solver.engine.board.packing import Packed, decode_line, encode_line, listing_of
+from solver.engine.method import warms_up
+from solver.engine.runtime.bits import wide
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
+from solver.engine.runtime.memory import Memory
 from solver.game.moves import Move
 from solver.game.position import Position
 
@@ -41,7 +44,7 @@ _STEPS_PER_NODE = 64  # they take about as long as one expansion
 @kernel
 def _run_under(listing: Struct, board: Struct, column: int, head: int) -> tuple[int, int]:
     """The run that ends a column, up to the card `head` at most: its high card and its length."""
-    card, length = board.last[column] + 0, 1
+    card, length = wide(board.last[column]), 1
     while card != head:
         parent = board.parent[card]
         if listing.cards[parent] != listing.cards[card] + 1 or board.face_down[parent]:
@@ -92,7 +95,7 @@ def _deal(listing: Struct, board: Struct) -> int:
 @kernel
 def _target(listing: Struct, board: Struct, card: int, parent: int) -> int:
     """The column in which a card can go onto this parent, or -1. Any empty one serves as floor."""
-    column = board.column[parent] + 0
+    column = wide(board.column[parent])
     if parent < _FLOOR:
         fits = listing.cards[parent] & 15 == (listing.cards[card] & 15) + 1
         return column if fits and column != _NOWHERE and board.last[column] == parent else -1
@@ -118,7 +121,7 @@ def _take_step(listing: Struct, board: Struct, card: int, parent: int) -> int:
 def _make_step(listing: Struct, board: Struct, card: int, parent: int) -> int:
     if card == _STOCK:
         return _deal(listing, board)
-    source = board.column[card] + 0
+    source = wide(board.column[card])
     head, count = _run_under(listing, board, source, card)
     if head != card:
         return _ILLEGAL
@@ -126,7 +129,7 @@ def _make_step(listing: Struct, board: Struct, card: int, parent: int) -> int:
         if count < 13 or (listing.removal == OWN_COLUMN and board.parent[card] < _FLOOR):
             return _ILLEGAL
         _discard(board, card)
-        return int(count << 8 | OFF_TABLE << 4 | source)
+        return move_of(source, OFF_TABLE, count)
     target = _target(listing, board, card, parent)
     if target < 0:
         return _ILLEGAL
@@ -138,7 +141,7 @@ def _make_step(listing: Struct, board: Struct, card: int, parent: int) -> int:
         carried = board.parent[carried]
     _settle(listing, board, source)
     _settle(listing, board, target)
-    return int(count << 8 | target << 4 | source)
+    return move_of(source, target, count)
 
 
 @kernel
@@ -165,7 +168,7 @@ def _simplify(listing: Struct, work: Struct, steps: Array, first: int) -> None:
     if card == _STOCK or steps[first].parent == _NOWHERE:
         return
     later = steps[second].parent if second < len(steps) else _NOWHERE
-    for parent in (work.boards[_PREFIX].parent[card] + 0, later + 0):
+    for parent in (wide(work.boards[_PREFIX].parent[card]), wide(later)):
         if parent != _NOWHERE and _wins(listing, work, steps, first, parent):
             steps[first].parent = parent
             return
@@ -223,3 +226,8 @@ def tidied(position: Position, line: Sequence[Move], nodes: int) -> tuple[Move, 
     codes = encode_line(line)
     tables = listing_of(position), struct(_WORK), np.zeros(len(codes), _STEP)
     return decode_line(codes[: _tidy(*tables, codes, nodes * _STEPS_PER_NODE)])
+
+
+@warms_up
+def warm_up_tidying(packed: Packed, _memory: Memory) -> None:
+    tidied(packed.position, (), 0)

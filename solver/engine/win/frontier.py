@@ -8,18 +8,20 @@ from solver.engine.board.columns import Space
 from solver.engine.board.moves import (
     DEAL,
     DEALS_LEFT,
-    LAST_MOVE,
     MOST_MOVES,
     PARENT,
+    depth_of,
     follow,
     generate,
     has_room,
+    last_move_of,
     may_deal,
 )
 from solver.engine.board.packing import decode_line
 from solver.engine.runtime.bits import prefetch
-from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
-from solver.engine.runtime.queue import MAX_DEALS, Queues, pop, push
+from solver.engine.runtime.kernel import Array, Struct, entry, in_python, inlined, kernel
+from solver.engine.runtime.queue import Queues, pop, push
+from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
 from solver.engine.score.features import DEALING, habit_of, history_of
 from solver.engine.score.judge import (
@@ -30,7 +32,7 @@ from solver.engine.score.judge import (
     take_in_hand,
     tend_effects,
 )
-from solver.engine.score.novelty import Shape, repetition, shape_after, staleness
+from solver.engine.score.novelty import LEVELS_TO_A_DEAL, Shape, repetition, shape_after, staleness
 from solver.game.moves import Move
 
 STATE = np.dtype(
@@ -39,7 +41,10 @@ STATE = np.dtype(
         ("rows", "i8"),
         ("nodes", "i8"),
         ("generated", "i8"),
-        ("expanded", "i8"),  # in a beam: the last row whose children have been queued
+        ("expanded", "i8"),  # the last row whose children have been queued
+        ("enough", "i8"),  # nodes, for a search that lowers its own budget
+        ("turn", "i8"),  # expansions that a queue with stock gets at a time
+        ("last_turn", "i8"),  # and the queue without
         ("credit", "i8", (MAX_DEALS + 1,)),
         ("effects", "u2", (MOST_MOVES,)),  # of the moves in hand
     ],
@@ -86,7 +91,7 @@ def _list_effects(space: Space, frontier: Frontier, judge: Judge, row: Array, ke
 
 @kernel
 def _bias(weights: Struct, habit: int, shape: Shape, owed: int) -> int:
-    breaks = shape.level & 127
+    breaks = shape.level & LEVELS_TO_A_DEAL - 1
     return int((weights.habit * habit >> 3) + weights.thrift * owed + weights.urge * breaks)
 
 
@@ -96,7 +101,7 @@ def expand(space: Space, frontier: Frontier, judge: Judge, queues: Queues, node:
     rows, seen, met, moves, state = frontier
     notes, weights, habits = judge.notes, judge.notes.weights, judge.network.habits
     row, history = rows[node], history_of(space, rows, node)
-    depth, sums = row[LAST_MOVE] >> 12, take_in_hand(space, judge, row, 0)
+    depth, sums = depth_of(row), take_in_hand(space, judge, row, 0)
     for child in range(_list_effects(space, frontier, judge, row, sums.key)):
         move, effect = moves.codes[child], notes.effects[state.effects[child]]
         if is_new(seen, sums.key + effect.key | 1):
@@ -130,7 +135,7 @@ def make_move(space: Space, frontier: Frontier, queues: Queues, queue: int) -> i
 
 
 @kernel
-def next_queue(frontier: Frontier, weights: Struct, queues: Queues) -> int:
+def next_queue(frontier: Frontier, queues: Queues) -> int:
     """Serve the queues in turn, so that the search neither hoards nor dumps the stock."""
     credit = frontier.state.credit
     for _ in range(2):
@@ -139,8 +144,8 @@ def next_queue(frontier: Frontier, weights: Struct, queues: Queues) -> int:
                 credit[queue] -= 1
                 return queue
         for queue in range(MAX_DEALS + 1):
-            credit[queue] = max(1, weights.turn)
-        credit[0] = max(1, weights.last_turn)
+            credit[queue] = max(1, frontier.state.turn)
+        credit[0] = max(1, frontier.state.last_turn)
     return -1
 
 
@@ -165,11 +170,11 @@ def copy_keys(old: Array, new: Array) -> None:
 def _trace(rows: Array, node: int, line: Array) -> None:
     """Write the moves that lead to a row into `line`, which is as long as the row is deep."""
     for index in range(len(line) - 1, -1, -1):
-        line[index] = rows[node, LAST_MOVE] & 0xFFF
+        line[index] = last_move_of(rows[node])
         node = rows[node, PARENT]
 
 
 def line_to(rows: Array, node: int) -> tuple[Move, ...]:
-    codes = np.empty(rows[node, LAST_MOVE] >> 12, np.uint16)
+    codes = np.empty(in_python(depth_of)(rows[node]), np.uint16)
     _trace(rows, node, codes)
     return decode_line(codes)

@@ -1,21 +1,17 @@
 """The method that seeks a win: best-first attempts, restarted with varied weights."""
 
-from collections.abc import Iterable
+from itertools import count
+
+import numpy as np
 
 from solver.engine.board.packing import Packed
+from solver.engine.method import Method, Run, Share, Task, Win, steps_of, warms_up
 from solver.engine.runtime.memory import Memory, OutOfRoomError
-from solver.engine.runtime.slices import SLICE, Allowance, Finding, Method, run_to_end
+from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, WON
 from solver.engine.score.guides import Guide, perturbed, tuned
-from solver.engine.win.attempt import Attempt
-from solver.game.position import Position
-
-FIRST_SIZE = 1 << 12
-RESTART_SIZE = 1 << 15
-LARGEST_SIZE = 1 << 20
-SPREAD = 1.0
-EASY_EVERY = 5  # attempts, one of which starts from the weights for easy deals
-COMPLETE_EVERY = 8  # attempts, one of which may split runs freely
+from solver.engine.win.attempt import SMALLEST_SIZE, Attempt
+from solver.engine.win.frontier import copy_keys
 
 
 def luby(number: int) -> int:
@@ -25,44 +21,64 @@ def luby(number: int) -> int:
     return number + 1 >> 1
 
 
-def seek_win(
-    packed: Packed, numbers: Iterable[int], memory: Memory, allowance: Allowance
-) -> Method:
-    """Best-first attempts, each with other weights. Attempt 0 has the tuned ones."""
-    complete = False
-    for number in numbers:
-        size = min(RESTART_SIZE * luby(number), LARGEST_SIZE) if number else FIRST_SIZE
-        attempt = None
-        try:
-            attempt = Attempt(
-                packed,
-                guide_for(packed.position, number),
-                size,
-                memory,
-                complete=complete or number % COMPLETE_EVERY == COMPLETE_EVERY - 1,
-            )
-            status = yield from run_to_end(attempt, allowance)
-            if status == WON:
-                return Finding("best-first", attempt.line())
-        except OutOfRoomError:
-            if attempt is None:
-                return None
-            continue
-        finally:
-            memory.release()
-        spent, attempt = attempt.nodes, None  # its tables must go before the next one's come
-        if status == EXHAUSTED:
-            # The deal is all but surely lost, and the same moves would only run out again.
-            complete = True
-            allowance.for_proof += 4 * spent + SLICE
-    return None
-
-
-def guide_for(position: Position, number: int) -> Guide:
+def guide_for(task: Task, number: int) -> Guide:
     """Hard deals need a search that strays further than suits the easy ones, so most attempts
     start from weights tuned on such deals, and the later ones vary those more."""
-    guide = tuned(position.game, "hard" if number % EASY_EVERY else "search")
+    position, spread = task.packed.position, task.tuning.spread / 100
+    guide = tuned(position.game, "hard" if number % task.tuning.easy_every else "search")
     if number == 0:  # with fewer suits, less search is needed before each deal
         turn = guide.weights.turn * position.rules.suits // 4
         return guide._replace(weights=guide.weights._replace(turn=turn))
-    return perturbed(guide, number, SPREAD * min((number - 1) / 3, 3)) if number > 1 else guide
+    return perturbed(guide, number, spread * min((number - 1) / 3, 3)) if number > 1 else guide
+
+
+def _seek_win(task: Task) -> Run:
+    """Each attempt has other weights. Attempt 0 has the tuned ones."""
+    tuning, is_stuck, stuck_for = task.tuning, False, 0
+    for number in count(task.worker, task.workers):
+        size = luby(number) << tuning.restart_size if number else 1 << tuning.first_size
+        size, attempt = min(size, 1 << tuning.largest_size), None
+        complete = is_stuck or (number + 1) % tuning.complete_every == 0
+        task.counts["attempts"] += 1
+        try:
+            attempt = Attempt(
+                task.packed, guide_for(task, number), size, task.memory, complete=complete
+            )
+            status = yield from steps_of(attempt, task, stuck_for)
+            if status == WON:
+                return Win("best-first", attempt.line())
+        except OutOfRoomError:
+            if attempt is None:
+                break
+            continue
+        finally:
+            stuck_for = 0
+            task.memory.release()
+        spent, attempt = attempt.nodes, None  # its tables must go before the next one's come
+        if status == EXHAUSTED:
+            # The deal is all but surely lost, and the same moves would only run out again.
+            is_stuck, stuck_for = True, tuning.burst * spent + SLICE
+            task.counts["out of moves"] += 1
+    return None
+
+
+@warms_up
+def _warm_up(packed: Packed, memory: Memory) -> None:
+    guide = tuned(packed.position.game, "search")
+    attempt = Attempt(packed, guide, SMALLEST_SIZE, memory, complete=False)
+    attempt.widen()
+    attempt.advance(1)
+    attempt.line()
+    copy_keys(np.zeros(1, np.int64), np.zeros(1, np.int64))
+
+
+ATTEMPTS = Method(
+    "attempts",
+    Share(
+        opening=1, cramped=1, early=9, late=1, late_with_stock=1, hopeful=1, hopeful_with_stock=3
+    ),
+    _seek_win,
+    _warm_up,
+    counters=("attempts", "out of moves"),
+    patience=0,
+)

@@ -1,7 +1,8 @@
 """Tune one set of weights with an evolution strategy, and write it to the engine's weights.json.
 
 KIND is search (finding a win), hard (finding one that search misses) or beam (shortening it).
-Tune again after `bench.train`.
+The KIND tunables tunes those of `solver/engine/tunables.py`, and prints them.
+Tune again after `bench.training.train`.
 """
 
 import json
@@ -15,6 +16,7 @@ import click
 import numpy as np
 
 from bench.training.evolution import Run, evolved, run_options
+from bench.tunables import resisting, usual_nodes
 from solver.analysis.decide import decide
 from solver.deals import deal
 from solver.engine.board.packing import Packed
@@ -24,6 +26,7 @@ from solver.engine.score.guides import TUNED_FILE, Guide, family_of, tuned
 from solver.engine.score.weights import Weights
 from solver.engine.shorten.beams import swept
 from solver.engine.shorten.tidy import tidied
+from solver.engine.tunables import TUNABLES, Tuning
 from solver.engine.win.attempt import Attempt
 from solver.game.games import MRS_MOP, game_named
 from solver.game.limits import Limits
@@ -108,12 +111,26 @@ def cost_of(kind: str, positions: list[Position], weights: list[int]) -> float:
     return COSTS[kind](positions, guide)
 
 
+def tuning_of(values: list[int]) -> Tuning:
+    pairs = zip(values, TUNABLES.values(), strict=True)
+    return Tuning(*(min(row.most, max(row.least, value)) for value, row in pairs))
+
+
+def tunables_cost(positions: list[Position], values: list[int]) -> float:
+    return float(np.log(usual_nodes(positions, tuning_of(values), 64 * ATTEMPT_SIZE)))
+
+
 @click.command(help=__doc__)
 @click.argument("game", callback=lambda _context, _parameter, name: game_named(name))
-@click.argument("kind", type=click.Choice(list(COSTS)))
+@click.argument("kind", type=click.Choice([*COSTS, "tunables"]))
 @run_options
 def main(game: str, kind: str, **options: Any) -> None:
-    run, start = Run(**options), np.array(tuned(game, kind).weights)
+    run = Run(**options)
+    if kind == "tunables":
+        start = np.array([row.default for row in TUNABLES.values()])
+        *_, best = evolved(start, tunables_cost, resisting(game, run.first_seed), run)
+        return click.echo(tuning_of(best))
+    start = np.array(tuned(game, kind).weights)
     fresh = (deal(game, seed) for seed in count(run.first_seed))
     positions = (hard_deals if kind == "hard" else telling_deals)(fresh)
     for weights in evolved(start, partial(cost_of, kind), positions, run):

@@ -22,6 +22,7 @@ from bench.seeds import TUNING_SEEDS
 from bench.training.blind_model import BlindModel
 from bench.training.school import School
 from bench.training.self_play import GOES_ON, LESSON, played, varied_deal
+from solver.engine.blind.chance import LAYOUT
 from solver.engine.blind.planner import NETWORK_FILE, Planner
 from solver.engine.runtime.kernel import Array, Struct
 
@@ -80,7 +81,7 @@ def main(rounds: int, size: int, jobs: int, out: Path, to: Path) -> None:
             games = [*chain(*pool.map(partial(games_of, network, nodes), shares))]
             latest.extend(game for _, game in games)
             network = studied(school, latest, 1 + REVIEWS * size // BATCH, number)
-            network.tofile(to)
+            LAYOUT.write(to, network)
             click.echo(f"round {number}, {nodes} nodes: {_summary(games)}")
 
 

@@ -21,9 +21,10 @@ from solver.deals import deal
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.kernel import Struct
 from solver.engine.runtime.memory import Memory
-from solver.engine.runtime.slices import SLICE
+from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import FOLDER, Guide, family_of
+from solver.engine.score.network import LAYOUT
 from solver.engine.score.weights import Weights
 from solver.engine.win.attempt import Attempt
 from solver.game.games import GAMES, MRS_MOP, SPIDER
@@ -97,7 +98,7 @@ def main(family: str, rounds: int, most: int, out: Path, to: Path) -> None:
             f"round {number}: {len(nodes)} deals; nodes: median {np.median(nodes):.0f}, mean "
             f"{np.mean(nodes):.0f}; median line {np.median([len(x.weights) for x in course]):.0f}"
         )
-    school.model.rounded().tofile(to / f"{family}.network")
+    LAYOUT.write(to / f"{family}.network", school.model.rounded())
 
 
 if __name__ == "__main__":

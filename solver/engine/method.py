@@ -1,0 +1,122 @@
+"""A *method* is a way to decide a position. `docs/design.md` shows how to add one.
+
+It runs as a generator, which yields a `Step` after each slice and returns a `Win`, a `Loss`, or
+None if it can do no more.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from solver.collector import collector_paused
+from solver.engine.board.packing import Packed
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.search import SLICE, Search
+from solver.engine.runtime.status import PAUSED
+from solver.engine.tunables import Tuning
+from solver.game.limits import LEAST_MEMORY
+from solver.game.moves import Line
+from solver.game.position import Position
+from solver.game.result import Facts
+
+_TINY = Position((("2S",), ("AS",)), (0, 0))
+
+
+class Win(NamedTuple):
+    how: str  # as a result's `method`
+    line: Line
+
+
+class Loss(NamedTuple):
+    how: str
+    exhausted: int  # the size of the proof
+    facts: Facts
+
+
+class Step(NamedTuple):
+    """The nodes of one slice, and what it showed of the position. That sets the stage."""
+
+    nodes: int
+    is_roomy: bool = False  # the relaxed game has met two spare columns
+    is_hopeful: bool = False  # it has failed to prove the loss by itself
+    stuck_for: int = 0  # an attempt has run out of moves, which is worth so many nodes of proof
+
+
+class Share(NamedTuple):
+    """A method's part of the nodes in each *stage*, relative to the other methods' parts."""
+
+    opening: int = 0  # the first few thousand nodes, in which most deals are won
+    stuck: int = 0  # after an attempt has run out of moves
+    cramped: int = 0  # early, with no stock, while nothing has shown room or hope
+    early: int = 0  # any other early stage
+    late: int = 0  # the deal has resisted, and the relaxed game may yet prove the loss
+    late_with_stock: int = 0
+    hopeful: int = 0  # it has resisted, and the relaxed game has found hope
+    hopeful_with_stock: int = 0
+
+
+@dataclass
+class Task:
+    """What the schedule gives a method."""
+
+    packed: Packed
+    tuning: Tuning
+    memory: Memory
+    known: Callable[[], Any]  # the cache of dead outlines, which all methods share
+    worker: int = 0
+    workers: int = 1
+    slice: int = SLICE  # the most nodes that the next step may spend
+    counts: Counter[str] = field(default_factory=Counter)  # for `--stats`
+
+
+class Clauses(Sized, Iterable[list[Any]], Protocol):
+    """Of a certificate."""
+
+
+class Writing(NamedTuple):
+    """A certificate as far as it has been written."""
+
+    clauses: Clauses
+    nodes: int
+    is_whole: bool
+
+
+Run: TypeAlias = Generator[Step, None, Win | Loss | None]
+
+
+class Method(NamedTuple):
+    name: str
+    share: Share
+    run: Callable[[Task], Run]
+    warm_up: Callable[[], None] = lambda: None
+    # For one that can return a `Loss`: proves it again, slice by slice. Ends if memory does.
+    certify: Callable[[Task], Iterator[Writing]] | None = None
+    counters: tuple[str, ...] = ()  # that it always reports in `Task.counts`
+    lead: int = 0  # nodes that it is owed at the start, which settles who goes first
+    patience: int | None = None  # once it ends, the others go on for so many times as long again
+    is_one_search: bool = False  # workers share it, so with no common cache only the first runs it
+
+
+def steps_of(search: Search, task: Task, stuck_for: int = 0) -> Generator[Step, None, int]:
+    """To its end. Returns its status."""
+    status = PAUSED
+    while status == PAUSED:
+        before = search.nodes
+        status = search.advance(task.slice)
+        yield Step(search.nodes - before, stuck_for=stuck_for)
+        stuck_for = 0
+    return status
+
+
+def warms_up(trial: Callable[[Packed, Memory], object]) -> Callable[[], None]:
+    """Turns a use of some kernels on a tiny position into a function that loads or compiles them,
+    once, so that no clock need count that."""
+
+    @cache
+    def warm_up() -> None:
+        with collector_paused():
+            trial(Packed(_TINY), Memory(4 * LEAST_MEMORY))
+
+    return warm_up

@@ -1,0 +1,18 @@
+"""The methods that the schedule shares its nodes between. The first takes any turn that no other
+wants."""
+
+from solver.engine.method import Method
+from solver.engine.proof.hidden_wins import HIDDEN_WINS
+from solver.engine.proof.prover import PROOF
+from solver.engine.shorten.tidy import warm_up_tidying
+from solver.engine.win.restarts import ATTEMPTS
+
+METHODS: list[Method] = [ATTEMPTS, HIDDEN_WINS, PROOF]
+
+
+def warm_up(every_method: bool = False) -> None:
+    """Before any clock starts. Few deals need the methods that have only late shares."""
+    for method in METHODS:
+        if every_method or method.share.early:
+            method.warm_up()
+    warm_up_tidying()

@@ -1,0 +1,49 @@
+"""Which method runs next. Shares are of nodes, never of time, so that runs repeat."""
+
+from collections.abc import Collection
+
+from solver.engine.method import Method, Step
+from solver.engine.tunables import Tuning
+from solver.game.games import GAMES
+from solver.game.position import Position
+
+_LONG_STOCK_FACTOR = 10  # with a long stock, a loss is very rare
+
+
+class Turns:
+    def __init__(self, position: Position, tuning: Tuning) -> None:
+        self._head_start, self._has_stock = tuning.head_start, bool(position.stock)
+        is_one_deck = GAMES[position.game].decks == 1
+        self._early = tuning.early_one_deck if is_one_deck else tuning.early_two_decks
+        self._early *= _LONG_STOCK_FACTOR if len(position.stock) >= tuning.long_stock else 1
+        self._is_roomy = self._is_hopeful = False
+        self._stuck_for = 0  # nodes
+        self._owed: dict[str, float] = {}  # likewise, by method
+        self._shares: dict[str, int] = {}
+
+    def next(self, methods: Collection[Method], nodes: int) -> str:
+        """Of those still running, the name of the one that is owed most."""
+        stage = self._stage(nodes)
+        self._shares = {m.name: share for m in methods if (share := getattr(m.share, stage))}
+        self._shares = self._shares or {next(iter(methods)).name: 1}
+        self._owed = self._owed or {method.name: method.lead for method in methods}
+        return max(self._shares, key=self._owed.__getitem__)
+
+    def charge(self, turn: str, step: Step) -> None:
+        total = sum(self._shares.values())
+        for name, share in self._shares.items():
+            self._owed[name] += step.nodes * (share / total - (name == turn))
+        self._is_roomy |= step.is_roomy
+        self._is_hopeful |= step.is_hopeful
+        self._stuck_for = max(0, self._stuck_for + step.stuck_for - step.nodes)
+
+    def _stage(self, nodes: int) -> str:
+        """A field of `Share`."""
+        if self._stuck_for:
+            self._head_start = 0
+            return "stuck"
+        if nodes < self._head_start:
+            return "opening"
+        if nodes < self._early:
+            return "early" if self._has_stock or self._is_roomy or self._is_hopeful else "cramped"
+        return ("hopeful" if self._is_hopeful else "late") + "_with_stock" * self._has_stock

@@ -20,7 +20,7 @@ from typing import NamedTuple
 import click
 
 from bench.tables import duration, heading, row
-from solver.game.games import GAMES, MRS_MOP, SPIDER
+from solver.game.games import GAMES, MRS_MOP
 from solver.game.result import UNWINNABLE, VERDICTS, WINNABLE
 
 _HERE = Path(__file__).parent.parent
@@ -90,20 +90,27 @@ def compare(other: Path, game: str, seeds: range, limits: object) -> None:
 
 @click.command(help=__doc__)
 @click.argument("other", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--game", "games", multiple=True, default=list(GAMES), type=click.Choice(list(GAMES)))
 @click.option("--first-seed", default=2_000_000)
 @click.option("--deals", default=1000)
 @click.option("--timeout", default=10.0)
 @click.option("--max-nodes", type=int, help="In place of --timeout.")
 @click.option("--starts", default=10, help="Warm starts to time. 0 leaves out the first one too.")
 def main(
-    other: Path, first_seed: int, deals: int, timeout: float, max_nodes: int | None, starts: int
+    other: Path,
+    games: tuple[str, ...],
+    first_seed: int,
+    deals: int,
+    timeout: float,
+    max_nodes: int | None,
+    starts: int,
 ) -> None:
     if sys.platform == "linux":
         cores = os.sched_getaffinity(0)
         click.get_current_context().call_on_close(lambda: os.sched_setaffinity(0, cores))
         os.sched_setaffinity(0, {max(cores)})
     limits = {"max_nodes": max_nodes} if max_nodes else {"timeout": timeout}
-    for game in (MRS_MOP, SPIDER):
+    for game in games:
         compare(other, game, range(first_seed, first_seed + deals), limits)
     if starts:
         heading("tree", "first solve", "warm solve")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from solver.game.cards import (
     RANK,
@@ -53,7 +54,9 @@ def unseen_cards(position: Position, locate: Locator | None = None) -> list[Card
 
     `locate` says where a card, in the player's own suits, stands.
     """
-    counts = Counter(cards_of(position))
+    counts, pack = Counter(cards_of(position)), _pack(position.game, position.rules.suits)
+    if not position.removed and counts.items() == pack.items():
+        return []
     total, unknown = counts.total(), counts.pop(UNKNOWN, 0)
     copies = Counter(GAMES[position.game].runs(position.rules.suits))
 
@@ -89,6 +92,11 @@ def removed_runs(position: Position, unseen: Iterable[Card] = ()) -> list[str]:
     """The suits of the runs that have left the table."""
     kings = Counter(card[1] for card in (*cards_of(position), *unseen) if card[0] == "K")
     return list((Counter(GAMES[position.game].runs(position.rules.suits)) - kings).elements())
+
+
+@cache
+def _pack(game: str, suits: int) -> Counter[Card]:
+    return Counter(card for suit in GAMES[game].runs(suits) for card in whole_run(suit))
 
 
 def _check_stock_fits(position: Position) -> None:

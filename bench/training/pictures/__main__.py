@@ -53,7 +53,7 @@ def _ribbon(lessons: Iterator[Lesson]) -> Lesson:
 
 COURSES = {
     "finder": Course(FINDER, finder_lessons, _views, finder_losses, rounds=12),
-    "reader": Course(READER, reader_lessons, _ribbon, reader_losses, rounds=40),
+    "reader": Course(READER, reader_lessons, _ribbon, reader_losses, rounds=52),
 }
 
 

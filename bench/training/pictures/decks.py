@@ -172,6 +172,10 @@ class _Drawn:
         blue, green, orange = (near(chance, ink, 30) for ink in (_BLUE, _GREEN, _ORANGE))
         others = [(red, black), (blue, green), (orange, blue), (orange, green), (green, blue)]
         diamonds, clubs = chance.choices(others, [40, 5, 1.5, 1.5, 0.5])[0]
+        if chance.random() < 0.1:  # so that only a pip's shape tells its suit
+            black, clubs, diamonds = chance.sample(
+                [black, blue, green, colour(chance, 0.4, 0.9)], 3
+            )
         return paper, dict(zip(SUITS, (black, red, diamonds, clubs), strict=True))
 
     def _face(self) -> Image.Image:

@@ -10,7 +10,6 @@ import numpy as np
 
 from solver.formats.loaded import Loaded, Settings, assemble, game_of
 from solver.formats.pictures.counts import Count, ways_to_count
-from solver.formats.pictures.likeness import pooled_costs
 from solver.formats.pictures.network import Floats
 from solver.formats.pictures.pack import NAMES, Pack, margins, packs_for
 from solver.formats.pictures.strips import CARD_WIDTH, Pile, Place
@@ -57,7 +56,7 @@ class Shape:
     @cached_property
     def costs(self) -> Floats:
         """Of each name for each face-up card."""
-        return pooled_costs([column.faces for column in self.columns])
+        return np.array([face.costs for column in self.columns for face in column.faces])
 
 
 class Reading(NamedTuple):

@@ -14,7 +14,6 @@ from solver.formats.pictures.network import READER, READER_CELL, Floats, Pixels,
 CARD_WIDTH = 64  # pixels, in a strip
 STRIP_WIDTH = 72
 HEADROOM = 16  # rows of a strip above its pile
-_KEPT_ROWS = 28  # of each face
 _FIRST_ROWS = 256
 _WIDEST_STEP = 56  # rows; a card further beneath the last belongs to another pile
 _FAINT = 0.02  # the chance in a row that is no part of an edge
@@ -38,7 +37,6 @@ class Face(NamedTuple):
     chance: float
     ranks: Floats  # costs, from the ace
     suits: Floats
-    pixels: Pixels  # from its edge down
 
     @property
     def costs(self) -> Floats:
@@ -86,7 +84,7 @@ def _pile(pixels: Pixels) -> tuple[Pile, float]:
         if row - last > (2 * HEADROOM if top is None else _WIDEST_STEP):
             break
         if is_face:
-            faces.append(_face(outputs, pixels, row, chance))
+            faces.append(_face(outputs, row, chance))
         elif all(face.chance < 0.5 for face in faces):
             count += chance
         else:
@@ -109,12 +107,11 @@ def _edges(shares: Floats) -> Iterator[tuple[float, float]]:
             yield float(middle), min(1.0, max(0.02, (total / count - _NONE) / (_WHOLE - _NONE)))
 
 
-def _face(outputs: Floats, pixels: Pixels, row: float, chance: float) -> Face:
+def _face(outputs: Floats, row: float, chance: float) -> Face:
     """From the two cells that share its edge."""
     cell = min(max((row - 1.5) / READER_CELL, 0), len(outputs) - 1)
     first, share = int(cell), cell % 1
     names = outputs[first : first + 2, 2 * READER_CELL :]
     odds = (1 - share) * names[0] + share * names[-1]
     ranks, suits = (np.logaddexp.reduce(part) - part for part in (odds[:13], odds[13:]))
-    rows = np.minimum(round(row) + np.arange(_KEPT_ROWS), len(pixels) - 1)
-    return Face(row, chance, ranks.clip(0, _DEAREST), suits.clip(0, _DEAREST), pixels[rows, 6:-6])
+    return Face(row, chance, ranks.clip(0, _DEAREST), suits.clip(0, _DEAREST))

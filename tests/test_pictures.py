@@ -43,11 +43,11 @@ def has_finished_run(table):
 
 
 def smudged(position, column):
-    """With the index of a column's first card painted over."""
+    """With the rank of a column's first card painted over."""
     image = drawn(position)
     middle, top, width = sight_of(encoded(image)).columns[column].place
-    box = middle - width * 0.45, top + 2, middle + width * 0.45, top + width * 0.25
-    ImageDraw.Draw(image).rectangle(box, (235, 235, 235))
+    box = middle - width * 0.46, top + 3, middle, top + width * 0.33
+    ImageDraw.Draw(image).rectangle(box, image.getpixel((middle, top + 4)))
     return image
 
 

@@ -173,9 +173,8 @@ class _Drawn:
         others = [(red, black), (blue, green), (orange, blue), (orange, green), (green, blue)]
         diamonds, clubs = chance.choices(others, [40, 5, 1.5, 1.5, 0.5])[0]
         if chance.random() < 0.1:  # so that only a pip's shape tells its suit
-            black, clubs, diamonds = chance.sample(
-                [black, blue, green, colour(chance, 0.4, 0.9)], 3
-            )
+            inks = [black, blue, green, colour(chance, 0.4, 0.9)]
+            black, clubs, diamonds = chance.sample(inks, 3)
         return paper, dict(zip(SUITS, (black, red, diamonds, clubs), strict=True))
 
     def _face(self) -> Image.Image:

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from solver.formats.pictures.places import LEAST_WIDTH, Mark, Row, marks_in, rows_among
 from solver.formats.pictures.sight import Sight, Slot, sighted
-from solver.formats.pictures.strips import Pile, Place, read_pile
+from solver.formats.pictures.strips import Pile, Place, looked_again, read_pile
 from solver.game.errors import InputError
 from solver.game.games import WIDTHS
 
@@ -19,6 +19,7 @@ _SEARCH_WIDTHS = 352, 704, 1280  # to which a picture is shrunk, for ever smalle
 _MOST_SEARCHED = 1_400_000  # pixels
 _MOST_ROWS = 3
 _MOST_OTHERS = 10
+_MOSTLY = 0.7
 _GOOD_ENOUGH = 0.5  # a reading's cost for each card, below which no other is sought
 
 
@@ -31,10 +32,10 @@ def look_at(content: bytes) -> Sight:
             widest = max([widest, *(row.width for row in rows if row.is_clear)])
             rows = [row for row in rows if row.width >= LEAST_WIDTH]
             sights += filter(None, (_sight_along(turned, row, marks) for row in rows))
-            if any(sight.cost < _GOOD_ENOUGH * sight.cards for sight in sights):
+            if any(map(_is_good_enough, sights)):
                 break
         if sights:
-            best = max(sights, key=lambda sight: sight.worth)
+            best = _refined(turned, max(sights, key=lambda sight: sight.worth))
             return best if turned is image else replace(best, whole=(0, 0, *image.size))
     if 0 < widest < LEAST_WIDTH or max(image.size) < LEAST_WIDTH * max(WIDTHS):
         raise InputError(
@@ -43,6 +44,18 @@ def look_at(content: bytes) -> Sight:
     raise InputError(
         "found no table in the picture: it must show all 7, 10 or 13 columns, with no card moving"
     )
+
+
+def _is_good_enough(sight: Sight) -> bool:
+    """Where the finder missed many piles, the row may have every other column."""
+    piles = [slot for slot in sight.columns if slot.pile.faces]
+    is_marked = sum(slot.is_marked for slot in piles) > _MOSTLY * len(piles)
+    return is_marked and sight.cost < _GOOD_ENOUGH * sight.cards
+
+
+def _refined(image: Image.Image, sight: Sight) -> Sight:
+    slots = [own._replace(pile=looked_again(image, own.place, own.pile)) for own in sight.slots]
+    return sighted(slots, sight.others, image.width / 2) or sight
 
 
 def _opened(content: bytes) -> Image.Image:

@@ -198,7 +198,7 @@ def _windows(slots: list[Slot], middle: float) -> Iterator[tuple[float, int, lis
             cost += _UNMARKED * sum(not slot.is_marked and not slot.pile.faces for slot in own)
             aside = abs((own[0].place.middle + own[-1].place.middle) / 2 - middle)
             if sum(faces[first : first + width]) >= _FEWEST_FACES:
-                yield cost + min(1, aside / own[0].place.width / 2), first, own
+                yield cost + aside / (aside + own[0].place.width), first, own
 
 
 def _shapes(slots: list[Slot], others: list[Pile], middle: float) -> Iterator[Shape]:

@@ -19,6 +19,8 @@ _WIDEST_STEP = 56  # rows; a card further beneath the last belongs to another pi
 _FAINT = 0.02  # the chance in a row that is no part of an edge
 _NONE, _WHOLE = 0.08, 0.7  # sums of those chances that are no edge, and surely one
 _BLUR = np.array([0.25, 0.5, 0.25], np.float32)  # faces are far apart, and some have no outline
+_OTHER_VIEWS = (0.93, 0, 2), (1, -0.02, 3), (1.04, 0.015, 1)  # a width, a shift, and rows down
+_SURE = 6.0  # the cost of a card's second name, beyond which it needs no other view
 _DEAREST = 10.0  # no reading is trusted beyond this cost
 
 
@@ -73,6 +75,32 @@ def read_pile(image: Image.Image, place: Place, is_single: bool = False) -> Pile
         rows *= 2
 
 
+def looked_again(image: Image.Image, place: Place, pile: Pile) -> Pile:
+    """Where a card is in doubt, the mean of several views, each cut a little differently."""
+    views = [pile.faces]
+    for grown, across, down in _OTHER_VIEWS:
+        if all(np.partition(face.costs, 1)[1] > _SURE for face in pile.faces):
+            break
+        top = place.top - down * place.width / CARD_WIDTH
+        other = Place(place.middle + across * place.width, top, grown * place.width)
+        rows = [HEADROOM + (face.row - HEADROOM + down) / grown for face in pile.faces]
+        height = int(rows[-1] + _WIDEST_STEP) // READER_CELL * READER_CELL
+        outputs = run(READER, strip(image, other, height))[:, 0]
+        views.append(tuple(_face(outputs, row, 1) for row in rows))
+        pile = pile._replace(faces=tuple(map(_mean, zip(*views, strict=True))))
+    return pile
+
+
+def _mean(views: tuple[Face, ...]) -> Face:
+    ranks, suits = np.mean([v.ranks for v in views], 0), np.mean([v.suits for v in views], 0)
+    return views[0]._replace(ranks=_costs(-ranks), suits=_costs(-suits))
+
+
+def _costs(odds: Floats) -> Floats:
+    costs: Floats = (np.logaddexp.reduce(odds) - odds).clip(0, _DEAREST)
+    return costs
+
+
 def _pile(pixels: Pixels) -> tuple[Pile, float]:
     """Also gives the row of its last edge."""
     outputs = run(READER, pixels)[:, 0]
@@ -113,5 +141,4 @@ def _face(outputs: Floats, row: float, chance: float) -> Face:
     first, share = int(cell), cell % 1
     names = outputs[first : first + 2, 2 * READER_CELL :]
     odds = (1 - share) * names[0] + share * names[-1]
-    ranks, suits = (np.logaddexp.reduce(part) - part for part in (odds[:13], odds[13:]))
-    return Face(row, chance, ranks.clip(0, _DEAREST), suits.clip(0, _DEAREST))
+    return Face(row, chance, _costs(odds[:13]), _costs(odds[13:]))

@@ -19,7 +19,7 @@ import solver
 from solver.analysis.decide import decide
 from solver.analysis.verify import certificate_of
 from solver.checker.clauses import Clauses
-from solver.checker.outlines import TooManyWaysError, dealt
+from solver.checker.dealing import dealt
 from solver.checker.verify import check_loss
 from solver.formats.json.proof_file import reading_proof
 from solver.game.limits import Limits
@@ -40,7 +40,9 @@ def test_engines_proofs_pass_the_checker():
         assert is_proof(position, clauses)
         kinds.update({clause[0] for clause in clauses})
         kinds["open"] += any(clause[0] == "cover" and clause[2] for clause in clauses)
-    assert min(kinds[kind] for kind in ("position", "held", "outline", "cover", "open")) > 3
+    assert (
+        min(kinds[kind] for kind in ("position", "held", "outline", "cover", "open", "singly")) > 3
+    )
 
 
 def test_certificate_is_written_and_checked_with_no_search(cli, saved):
@@ -162,7 +164,27 @@ FAULTS = {
     ),
     "a smaller outline counts as holding": ("known", "& ~kept.parents[index]", "{} & FAULT - 1"),
     "dealing overlooks a way": ("dead_ends", "outline.choice < outline.ways", "{} - FAULT"),
-    "dealing miscounts": ("covers", "least = most = taken", "{}; least += FAULT * 0x1111111111110"),
+    "dealing skips too many ways": ("full_deal", "int(alike - way)", "{} + FAULT"),
+    "covers are miscounted": (
+        "covers",
+        "least + cover.must,",
+        "least + cover.must + FAULT * cover.may,",
+    ),
+    "the ends of piles are miscounted": (
+        "covers",
+        "most_lasts + cover.may_end",
+        "{} * (FAULT == 0)",
+    ),
+    "a short deal forgets parents": (
+        "short_deal",
+        "ROWS[slot] & parents * EACH_BYTE",
+        "{} * (FAULT == 0)",
+    ),
+    "a short deal forgets children": (
+        "short_deal",
+        "ROWS[children] & slot * EACH_BYTE",
+        "{} * (FAULT == 0)",
+    ),
 }
 MUTANTS = """
 import pickle
@@ -265,14 +287,21 @@ def test_memory_counts_what_the_clauses_hold():
     assert refusal(solver.deal("spider", 1), covers, memory=8 << 20) == "memory"
 
 
-def test_outline_with_countless_ways_to_deal_is_refused_at_once():
-    """Each of ten columns may hold any piece of one run."""
+def test_countless_ways_to_deal_are_ruled_out_together():
+    """Each of ten columns may hold any piece of one run, which makes 10**10 ways or so."""
     clauses = Clauses(position := solver.deal("spider", 1))
     for rank in range(13):
         clauses.add_rank([[1 << rank % 2, 0]], [0], [0], [0], [[0, 0]] * (rank < 12))
     outline = clauses.outline(5, [None] * 10, list(range(1, 14)), [[]] * 5)
-    with pytest.raises(TooManyWaysError):
-        next(dealt(outline, position.stock[:10], True))
+    assert any(itertools.islice(dealt(outline, position.stock[:10], True), 1000))
+
+
+def test_released_certificate_with_a_short_deal_is_confirmed():
+    claim = solver.Result(solver.deal("spiderette", 352), "unwinnable")
+    file = DATA / "format-1/spiderette-352.proof.gz"
+    with reading_proof(file) as (_, clauses):
+        assert ["singly"] not in list(clauses)
+    assert solver.verify(claim, proof=file).outcome == "confirmed"
 
 
 def test_clock_is_kept_within_one_outline(monkeypatch):

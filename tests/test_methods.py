@@ -73,16 +73,16 @@ def test_method_that_finds_nothing_leaves_its_turns_to_the_others(written):
 
 
 def test_stats_add_up_and_say_why_a_proof_stalled(cli):
-    arguments = "solve", "spiderette", 11, "--max-nodes", 200_000
+    arguments = "solve", "spiderette", 48, "--max-nodes", 200_000
     found = cli(*arguments, "--stats", "--json").json
     proof = found["stats"]["proof"]
     assert sum(method["nodes"] for method in found["stats"].values()) == found["nodes"]
     assert sum(n for name, n in proof.items() if name.startswith("hope")) <= proof["questions"]
-    assert proof["hope: too many ways to deal"] > 0 < proof["cache hits"] < proof["cache look-ups"]
+    assert proof["hope: a relaxed win"] > 0 < proof["cache hits"] < proof["cache look-ups"]
     assert sum(n for name, n in proof.items() if "deals left" in name) == proof["nodes"]
     assert solver.to_json(solver.from_json(found)) == found
     assert "stats" not in cli(*arguments, "--json").json
-    assert "hope: too many ways to deal" in cli(*arguments, "--stats").err
+    assert "hope: a relaxed win" in cli(*arguments, "--stats").err
 
 
 @pytest.mark.parametrize(

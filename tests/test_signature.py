@@ -5,7 +5,6 @@ import itertools
 import solver
 from solver.analysis.blind import play_blind
 from solver.engine.shorten.beams import shorter_lines
-from tests.support import DATA
 
 
 def solved(game, seed, **options):
@@ -14,7 +13,6 @@ def solved(game, seed, **options):
 
 
 def signature():
-    stuck = solver.solve(solver.load(DATA / "typed/too-few-to-deal.txt"))
     won = [solver.solve(solver.deal(game, 2)) for game in ("mop", "spider")]
     ending = won[0].position.play(*won[0].moves[:-14])
     blind = [play_blind(solver.deal(*deal), 3) for deal in (("spider", 1), ("spiderette", 2))]
@@ -28,7 +26,7 @@ def signature():
             *(solved("spiderette", seed) for seed in (68, 70, 83)),
         ],
         "proofs across deals": [solved("spider", 26303854), solved("spiderette", 352)],
-        "depth-first proof": (stuck.method, stuck.nodes, stuck.exhausted),
+        "depth-first proof": solved("will-o-the-wisp", 2999),
         "two cores": solved("mop", 4, jobs=2)[::2],
         "beams": [
             len(list(itertools.islice(shorter_lines(w.position, w.moves, 1 << 28), 20))[-1])
@@ -45,15 +43,15 @@ def test_counts_are_the_signature():
         "easy wins": [574, 404, 860, 917, 658, 539],
         "one suit": 197,
         "losses": [(10594, 2434), (6308, 1220), (12265, 4105), (5570, 482), (71, 13), (5311, 223)],
-        "hidden wins": [("best-first", 136743, 156), ("best-first", 80341, 113)],
+        "hidden wins": [("best-first", 136743, 156), ("best-first", 104917, 113)],
         "late schedule": [
             ("best-first", 1074456, 219),
-            ("relaxation", 54984, 5880),
-            ("relaxation", 147190, 61754),
-            ("best-first", 161968, 109),
+            ("relaxation", 62831, 8382),
+            ("relaxation", 167000, 73400),
+            ("best-first", 242923, 109),
         ],
-        "proofs across deals": [("relaxation", 863947, 85947), ("relaxation", 1245, 243)],
-        "depth-first proof": ("depth-first", 1822, 910),
+        "proofs across deals": [("relaxation", 749828, 74228), ("relaxation", 1275, 273)],
+        "depth-first proof": ("depth-first", 525, None),
         "two cores": ("relaxation", 2434),
         "beams": [132, 129],
         "shortest line": 14,

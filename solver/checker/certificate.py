@@ -6,11 +6,10 @@ from itertools import chain
 from typing import Any
 
 from solver.checker.clauses import Clauses
+from solver.checker.dealing import dealt, dealt_singly
 from solver.checker.outlines import (
     KING,
     Outline,
-    TooManyWaysError,
-    dealt,
     finishing_kings,
     is_closed,
     movable_cards,
@@ -37,6 +36,7 @@ class Certificate:
 
     def __init__(self, start: Position) -> None:
         self._start, self._clauses = start, Clauses(start)
+        self._deals_singly = False
         self.size = 0  # in bytes, roughly
         self.outlines: dict[object, list[Outline]] = {}
         self.positions: dict[str, tuple[str, bool]] = {}  # as written, and whether it is held
@@ -58,8 +58,6 @@ class Certificate:
             for outline in chain.from_iterable(self.outlines.values()):
                 yield from self._check_outline(outline)
                 yield True
-        except TooManyWaysError:
-            raise FlawError("one of its outlines has too many ways to deal") from None
         except _DAMAGE:
             raise FlawError("one of its clauses names a card that is not there") from None
 
@@ -91,7 +89,8 @@ class Certificate:
         if outline.deals_left:
             first = (deals_left(self._start) - outline.deals_left) * width
             cards = self._start.stock[first : first + width]
-            for way in dealt(outline, cards, spare > 0 and rules.dealing == "relaxed"):
+            deal = dealt_singly if self._deals_singly and len(cards) < width else dealt
+            for way in deal(outline, cards, rules.dealing == "relaxed"):
                 if way:
                     self._require_held(way, "what follows a deal")
                 yield False
@@ -120,6 +119,8 @@ class Certificate:
                 self.outlines.setdefault(outline.key, []).append(outline)
             case (("position" | "held"), (text,)):
                 self.positions[_identity(self._clauses.table(text))] = text, kind == "held"
+            case "singly", ():
+                self._deals_singly = True
             case _:
                 raise ValueError
 

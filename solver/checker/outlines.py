@@ -1,15 +1,14 @@
 """The relaxed game in plain sets, section by section as `docs/proofs.md` argues it.
 
-A card is its place among the exposed cards of its rank. Suits are bits: ♠ 1, ♥ 2, ♦ 4, ♣ 8.
+Dealing has a file of its own. A card is its place among the exposed cards of its rank. Suits are
+bits: ♠ 1, ♥ 2, ♦ 4, ♣ 8.
 """
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise, product
-from math import prod
 from typing import NamedTuple, TypeAlias
 
 from solver.checker.memo import remembered
@@ -21,13 +20,8 @@ Pile: TypeAlias = tuple[tuple[int, int], ...]  # the rank and the suits of each 
 Counts: TypeAlias = tuple[int, ...]  # by rank
 
 ACE, KING = 1, 13
-_RANKS = range(ACE, KING + 1)
+RANKS = range(ACE, KING + 1)
 NO_CARDS: Counts = (0,) * (KING + 1)
-_MOST_WAYS = 1 << 14  # to deal from one outline; the engine's proofs have far fewer
-
-
-class TooManyWaysError(Exception):
-    """Checking them would take hours."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,16 +97,16 @@ def outline_of(table: Table) -> Outline:
         for height, card in enumerate(cards):
             if pile and (height <= hidden or pile[-1][0] != RANK[card] + 1):
                 pile, cover = (), Cover(frozenset([pile]), 0, cover)
-            pile += _pile_of(card)
-        outline = _exposed(outline, column, pile, cover)
+            pile += pile_of(card)
+        outline = exposed(outline, column, pile, cover)
     return outline
 
 
-def _pile_of(card: Card) -> Pile:
+def pile_of(card: Card) -> Pile:
     return ((RANK[card], 1 << SUITS.index(card[1])),)
 
 
-def _exposed(outline: Outline, column: int, pile: Pile, cover: Cover | None) -> Outline:
+def exposed(outline: Outline, column: int, pile: Pile, cover: Cover | None) -> Outline:
     ranks, breaks, parent = list(outline.ranks), list(outline.breaks), None
     breaks[column] = None
     for rank, suits in pile:
@@ -221,7 +215,7 @@ def movable_cards(outline: Outline, spare: int) -> list[Cards]:
 def is_closed(outline: Outline, movable: list[Cards], grounds: bool) -> bool:
     """`grounds` says whether a card that goes to an empty column must be marked."""
     ranks = outline.ranks
-    return all(_is_closed(ranks[r], ranks[r + 1], movable[r], grounds) for r in _RANKS)
+    return all(_is_closed(ranks[r], ranks[r + 1], movable[r], grounds) for r in RANKS)
 
 
 @remembered
@@ -244,14 +238,14 @@ def unbroken(outline: Outline, column: int, last: Break, grounds: bool) -> Itera
     ranks[last.rank - 1 : last.rank + 1] = _moved(below, rank, above, last.card, grounds)
     outline = Outline(outline.deals_left, outline.breaks, tuple(ranks), outline.needs)
     if cover is None:
-        yield _exposed(outline, column, (), None)
+        yield exposed(outline, column, (), None)
         return
     for pile in cover.piles:
-        after = _exposed(outline, column, pile, cover.beneath)
+        after = exposed(outline, column, pile, cover.beneath)
         if not cover.deal:
             yield after
-        elif counted := _counted(after, cover.deal, outline.needs[cover.deal], [pile]):
-            yield counted
+        elif possible := counted(after, cover.deal, outline.needs[cover.deal], [pile]):
+            yield possible
 
 
 @remembered
@@ -266,91 +260,41 @@ def _moved(below: Rank, rank: Rank, above: Rank, card: int, grounds: bool) -> tu
     )
 
 
-# Dealing
+# Counting the cards in open covers
 
 
-def dealt(outline: Outline, cards: Sequence[Card], may_be_empty: bool) -> Iterator[Outline | None]:
-    """What may follow a deal of these cards, and None for each way that counting rules out."""
-    deal, width = outline.deals_left, len(outline.breaks)
-    columns = []
-    for column, last in enumerate(outline.breaks):
-        card = _pile_of(cards[column]) if column < len(cards) else ()
-        piles = set(_piles(outline, last)) | ({()} if may_be_empty and not last else set())
-        fits = {pile for pile in piles if not pile or not card or pile[-1][0] == card[0][0] + 1}
-        beneath, misfits = last.cover if last else None, frozenset(piles - fits)
-        # Each way: the pile exposed, its cover, and the pile that is thereby decided.
-        ways = [(pile + card, beneath, pile) for pile in fits]
-        if len(misfits) == 1:
-            ways.append((card, Cover(misfits, 0, beneath), min(misfits)))
-        elif misfits:
-            ways.append((card, Cover(misfits, deal, beneath), ()))
-        columns.append(ways)
-    if prod(map(len, columns)) > _MOST_WAYS:
-        raise TooManyWaysError
-    counts = tuple(len(rank.cards) for rank in outline.ranks[: KING + 1])
-    for way in product(*columns):
-        after = Outline(deal - 1, (None,) * width, (NO_RANK,) * 15, outline.needs)
-        for column, (pile, cover, _) in enumerate(way):
-            after = _exposed(after, column, pile, cover)
-        yield _counted(after, deal, counts, [decided for _, _, decided in way])
-
-
-def _piles(outline: Outline, last: Break | None) -> Iterator[Pile]:
-    """What a column may hold above its cover: one pile for each first rank and last rank."""
-    ranks = outline.ranks
-    firsts = {last.rank: frozenset([last.card])} if last else {r: ranks[r].grounded for r in _RANKS}
-    for first, cards in firsts.items():
-        path: list[tuple[int, Cards]] = []
-        for rank in range(first, 0, -1):
-            path.append((rank, cards))
-            if ends := cards & ranks[rank].bare:
-                yield _pile_ending_in(ranks, path, ends)
-            if not (
-                cards := frozenset(c for c, parent in ranks[rank - 1].pairs if parent in cards)
-            ):
-                break
-
-
-def _pile_ending_in(ranks: Sequence[Rank], path: list[tuple[int, Cards]], ends: Cards) -> Pile:
-    pile = []
-    for rank, cards in reversed(path):
-        ends &= cards
-        pile.append(
-            (
-                rank,
-                sum(
-                    {
-                        1 << bit
-                        for c in ends
-                        for bit in range(4)
-                        if ranks[rank].cards[c][0] >> bit & 1
-                    }
-                ),
-            )
-        )
-        ends = frozenset(parent for child, parent in ranks[rank].pairs if child in ends)
-    return tuple(reversed(pile))
-
-
-def _counted(outline: Outline, deal: int, needs: Counts, decided: list[Pile]) -> Outline | None:
+def counted(outline: Outline, deal: int, needs: Counts, decided: list[Pile]) -> Outline | None:
     """With these piles taken from a deal's needs. None if its open covers cannot hold the rest."""
-    left, least, most = list(needs), list(NO_CARDS), list(NO_CARDS)
+    left, covers = list(needs), []
     for rank, _ in chain(*decided):
         left[rank] -= 1
     for last in outline.breaks:
         cover = last.cover if last else None
         while cover and cover.deal != deal:
             cover = cover.beneath
-        for rank, in_all in _ranks_in(cover.piles) if cover else ():
-            least[rank] += in_all
-            most[rank] += 1
-    if not all(least[rank] <= left[rank] <= most[rank] for rank in _RANKS):
+        covers += [cover.piles] if cover else []
+    if not can_hold(covers, left):
         return None
     return outline._replace(needs=(*outline.needs[:deal], tuple(left), *outline.needs[deal + 1 :]))
 
 
+def can_hold(choices: list[frozenset[Pile]], counts: Sequence[int]) -> bool:
+    """False if the bounds show that no pile from each of the choices can give these counts."""
+    if not all(choices):
+        return False
+    bounds = [_bounds(piles) for piles in choices] or [_bounds(frozenset([()]))]
+    least, most = (map(sum, zip(*side, strict=True)) for side in zip(*bounds, strict=True))
+    return all(a <= n <= b for a, n, b in zip(least, _measures(counts), most, strict=True))
+
+
+def _measures(counts: Sequence[int]) -> list[int]:
+    """Each rank's count, and by how much it exceeds that of the rank below."""
+    return [*counts, *(upper - lower for lower, upper in pairwise(counts))]
+
+
 @remembered
-def _ranks_in(piles: frozenset[Pile]) -> list[tuple[int, bool]]:
-    """Each rank that some pile has, and whether all have it."""
-    counts = Counter(rank for pile in piles for rank, _ in pile)
-    return [(rank, count == len(piles)) for rank, count in counts.items()]
+def _bounds(piles: frozenset[Pile]) -> tuple[list[int], list[int]]:
+    """The least and the most of each measure."""
+    each = [_measures([rank in dict(pile) for rank in range(KING + 1)]) for pile in piles]
+    measures = list(zip(*each, strict=True))
+    return list(map(min, measures)), list(map(max, measures))

@@ -48,7 +48,6 @@ class Tuning:
     finish_size: int = _row(12, 10, 20, (0, 0), "of the attempt that it hands over to")
 
     first_slice: int = _row(256, 1, 4096, (0, 0), "nodes; the proof's slices then double")
-    most_ways: int = _row(1024, 1, 1024, (0, 0), "to deal from an outline; more are hope")
     cache_share: int = _row(40, 0, 80, (0, 0), "of the memory, in percent, for dead outlines")
     # fmt: on
 

@@ -7,7 +7,7 @@ from solver.engine.tunables import Tuning
 from solver.game.games import GAMES
 from solver.game.position import Position
 
-_LONG_STOCK_FACTOR = 10  # with a long stock, a loss is very rare
+_LONG_STOCK_FACTOR = 10
 
 
 class Turns:
@@ -15,8 +15,9 @@ class Turns:
         self._head_start, self._has_stock = tuning.head_start, bool(position.stock)
         is_one_deck = GAMES[position.game].decks == 1
         self._early = tuning.early_one_deck if is_one_deck else tuning.early_two_decks
-        self._early *= _LONG_STOCK_FACTOR if len(position.stock) >= tuning.long_stock else 1
-        self._is_roomy = self._is_hopeful = False
+        # With a long stock a loss is very rare, and the relaxed game is slow to find its hope.
+        self._is_roomy, self._is_hopeful = False, len(position.stock) >= tuning.long_stock
+        self._early *= _LONG_STOCK_FACTOR if self._is_hopeful else 1
         self._stuck_for = 0  # nodes
         self._owed: dict[str, float] = {}  # likewise, by method
         self._shares: dict[str, int] = {}

@@ -52,6 +52,8 @@ class Clauses:
         journal.facts["noted"] = 0
 
     def __iter__(self) -> Iterator[Clause]:
+        if len(self._position.stock) % len(self._position.columns):
+            yield ["singly"]
         yield from self._positions
         covers: dict[int, int] = {}
         self._written = 0

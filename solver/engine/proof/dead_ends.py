@@ -14,13 +14,12 @@ from solver.engine.proof.covers import (
     COVER,
     COVERS,
     FIRST_PILE,
-    MOST_WAYS,
-    deal_onto,
     dealt_cover,
     draw,
-    prepare_deal,
+    may_uncover,
     uncover,
 )
+from solver.engine.proof.full_deal import deal_onto, prepare_deal, ways_ruled_out
 from solver.engine.proof.journal import Journal, is_full, note_cover, note_covered, note_outline
 from solver.engine.proof.known import ENTRY, Known, fingerprint, is_within, merge, recall, remember
 from solver.engine.proof.outline import (
@@ -31,6 +30,7 @@ from solver.engine.proof.outline import (
     trim,
     unbreak,
 )
+from solver.engine.proof.short_deal import deal_card, is_short, prepare_card
 from solver.engine.runtime.bits import mix, prefetch
 from solver.engine.runtime.kernel import Array, Struct, kernel, struct
 from solver.engine.runtime.memory import Memory
@@ -38,14 +38,8 @@ from solver.engine.runtime.sizes import MAX_DEALS
 
 OPEN, HOPEFUL, DEAD = range(3)
 # Why a question ends in hope.
-HOPES = (
-    "hope: a relaxed win",
-    "hope: a finished run with stock left",
-    "hope: two spare columns with stock left",
-    "hope: too many ways to deal",
-    "hope: enough room",
-)
-_RELAXED_WIN, _FINISHED_RUN, _TWO_SPARES, _TOO_MANY_WAYS, _ENOUGH_ROOM = range(len(HOPES))
+HOPES = "hope: a relaxed win", "hope: a finished run with stock left", "hope: enough room"
+_RELAXED_WIN, _FINISHED_RUN, _ENOUGH_ROOM = range(len(HOPES))
 COUNTERS = "questions", "cache look-ups", "cache hits", *HOPES
 
 _STATE = np.dtype(
@@ -58,7 +52,6 @@ _STATE = np.dtype(
         ("depth", "i8"),
         ("steps", "i8"),
         ("enough", "i8"),  # spare columns that count as hope
-        ("most_ways", "i8"),  # to deal, that do
         ("questions", "i8"),  # this and the rest are counters
         ("look_ups", "i8"),
         ("hits", "i8"),
@@ -113,8 +106,7 @@ def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
     if dead_ends.state.worker:
         outline.column = (mix(outline.key + dead_ends.state.worker) & 0xFFFF) % game.width
     if has_hope(game, outline):
-        with_stock = _FINISHED_RUN if outline.leaving else _TWO_SPARES
-        return _hope(dead_ends.state, with_stock if outline.deals_left else _RELAXED_WIN)
+        return _hope(dead_ends.state, _FINISHED_RUN if outline.deals_left else _RELAXED_WIN)
     return _hope(dead_ends.state, _ENOUGH_ROOM) if outline.spare >= dead_ends.state.enough else OPEN
 
 
@@ -123,32 +115,47 @@ def _seek_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
     """Move `column` and `choice` on to a step not yet taken. The deal follows the last column."""
     covers = dead_ends.covers
     while outline.passed < game.width:
-        if (
-            can_unbreak(outline, outline.column)
-            and outline.choice < covers[outline.cover[outline.column]].count
-        ):
-            return True
+        if can_unbreak(outline, outline.column):
+            while outline.choice < covers[outline.cover[outline.column]].count:
+                if may_uncover(covers, outline, outline.column, outline.choice):
+                    return True
+                outline.choice += 1
         outline.column = outline.column + 1 if outline.column + 1 < game.width else 0
         outline.passed, outline.choice = outline.passed + 1, 0
     if outline.deals_left > 0 and outline.choice == 0:
-        outline.ways = prepare_deal(game, covers, outline)
-        for column in range(game.width):
-            note_cover(dead_ends.journal, covers, dealt_cover(outline.deals_left, column))
+        if is_short(game, outline.deals_left):
+            outline.ways = prepare_card(game, covers, outline)
+        else:
+            outline.ways = prepare_deal(game, covers, outline)
+            for column in range(game.width):
+                note_cover(dead_ends.journal, covers, dealt_cover(outline.deals_left, column))
     return bool(outline.deals_left > 0 and outline.choice < outline.ways)
 
 
 @kernel
-def _take_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
-    """Turn a copy of an outline into its next child, and judge that."""
-    if outline.passed < game.width:
-        unbreak(outline, outline.column)
-        possible = uncover(dead_ends.covers, outline, outline.column, outline.choice)
-    elif outline.ways >= dead_ends.state.most_ways:
-        return _hope(dead_ends.state, _TOO_MANY_WAYS)
+def _take_step(game: Struct, dead_ends: DeadEnds, outline: Struct, child: Struct) -> int:
+    """Make an outline's next child, and judge that."""
+    covers, is_dealing = dead_ends.covers, outline.passed == game.width
+    if is_dealing and not is_short(game, outline.deals_left):
+        ruled_out = ways_ruled_out(game, covers, outline)
+        outline.choice += ruled_out
+        if ruled_out:
+            return DEAD
+    dead_ends.path[dead_ends.state.depth + 1] = outline
+    outline.choice += 1
+    if not is_dealing:
+        unbreak(child, child.column)
+        uncover(covers, child, child.column, child.choice)
+    elif not is_short(game, outline.deals_left):
+        if not deal_onto(game, covers, child):
+            return DEAD
     else:
-        way = outline.ways - 1 - outline.choice if dead_ends.state.worker & 1 else outline.choice
-        possible = deal_onto(game, dead_ends.covers, outline, way)
-    return _judge(game, dead_ends, outline) if possible else DEAD
+        deal_card(game, covers, child)
+        note_cover(dead_ends.journal, covers, dealt_cover(1, outline.dealt))
+        if child.dealt:
+            child.choice = 0
+            return OPEN if trim(game, child) else DEAD
+    return _judge(game, dead_ends, child)
 
 
 @kernel
@@ -178,16 +185,15 @@ def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
         if _seek_step(game, dead_ends, outline):
             state.steps += 1
             state.steps_at[outline.deals_left] += 1
-            path[state.depth + 1] = outline
-            outline.choice += 1
-            answer = _take_step(game, dead_ends, path[state.depth + 1])
+            answer = _take_step(game, dead_ends, outline, path[state.depth + 1])
             if answer == HOPEFUL:
                 return HOPEFUL
             state.depth += answer == OPEN
         else:
-            note_outline(journal, game.width, covers, outline)
-            remember(known, outline, state.question, state.steps - outline.began, copy)
-            counts.dead += 1
+            if not outline.dealt:
+                note_outline(journal, game.width, covers, outline)
+                remember(known, outline, state.question, state.steps - outline.began, copy)
+                counts.dead += 1
             state.depth -= 1
             if state.depth < 0:
                 return DEAD
@@ -222,13 +228,11 @@ class Oracle:
         memory: Memory,
         *,
         enough: int = 99,
-        most_ways: int = MOST_WAYS,
         worker: int | None = None,
         keeps_notes: bool = False,
     ) -> None:
         self.known, self._state = known, struct(_STATE)
         self._state["enough"], self._state["worker"] = enough, worker or 0
-        self._state["most_ways"] = min(most_ways, MOST_WAYS)
         self._state["is_about_start"] = worker is not None
         self._arrays = (
             memory.empty("covers", COVERS, COVER),

@@ -27,7 +27,8 @@ OUTLINE = np.dtype(
         ("tags", "i8", (KING + 2,)),  # a byte a slot, rising: its suits, then its first column
         ("alike", "i8", (KING + 2,)),  # the pairs that may be of one suit
         ("movable", "u1", (16,)),
-        ("reached", "u1", (16,)),  # scratch for listing piles
+        ("reached", "u1", (16,)),  # this and the next are scratch for listing piles
+        ("standing", "u1", (16,)),
         # By column: the card on the last break, and what it covers.
         ("rank", "u1", (16,)),
         ("slot", "u1", (16,)),
@@ -46,6 +47,7 @@ OUTLINE = np.dtype(
         ("passed", "i8"),  # columns
         ("choice", "i8"),
         ("ways", "i8"),
+        ("dealt", "i8"),  # the cards of a short deal that have landed, while it is under way
         ("began", "i8"),
     ],
     align=True,
@@ -92,12 +94,34 @@ def _alike(outline: Struct, rank: int) -> int:
 
 
 @kernel
+def match_suits(outline: Struct, rank: int) -> None:
+    """After a change of this rank's cards."""
+    outline.alike[rank], outline.alike[rank - 1] = _alike(outline, rank), _alike(outline, rank - 1)
+
+
+@kernel
+def suits_of(outline: Struct, rank: int, cards: int) -> int:
+    suits = 0
+    for suit in range(4):
+        suits |= (marked(outline, rank, SUIT + 8 * suit) & cards != 0) << suit
+    return suits
+
+
+@kernel
+def head_of(pile: int) -> int:
+    head = lowest_bit(pile) >> 2
+    while pile >> 4 * head + 4:
+        head += 1
+    return head
+
+
+@kernel
 def _with_gap(word: int, below: int, width: int) -> int:
     return word & below | (word & ~below) << width
 
 
 @kernel
-def _add_card(outline: Struct, rank: int, suits: int, column: int) -> int:
+def add_card(outline: Struct, rank: int, suits: int, column: int) -> int:
     """Returns its slot. Slots are kept sorted, so that they do not depend on the order of play."""
     tag, index, count = suits << 4 | column, 0, popcount(marked(outline, rank, EXPOSED))
     while index < count and outline.tags[rank] >> 8 * index & 255 <= tag:
@@ -114,7 +138,7 @@ def _add_card(outline: Struct, rank: int, suits: int, column: int) -> int:
     for other in range(16):
         moved = (outline.rank[other] == rank) & (outline.slot[other] >= slot)
         outline.slot[other] <<= moved
-    outline.alike[rank], outline.alike[rank - 1] = _alike(outline, rank), _alike(outline, rank - 1)
+    match_suits(outline, rank)
     return slot
 
 
@@ -127,12 +151,9 @@ def expose(outline: Struct, column: int, pile: int, cover: int) -> None:
     outline.floors += not has_break
     if pile == 0:
         return
-    last = head = lowest_bit(pile) >> 2
-    while pile >> 4 * head + 4:
-        head += 1
-    parent = 0
+    head, last, parent = head_of(pile), lowest_bit(pile) >> 2, 0
     for rank in range(head, last - 1, -1):
-        slot = _add_card(outline, rank, pile >> 4 * rank & 15, column)
+        slot = add_card(outline, rank, pile >> 4 * rank & 15, column)
         outline.parents[rank] |= ROWS[slot] & parent * EACH_BYTE
         if rank == head and has_break:
             outline.rank[column], outline.slot[column] = rank, slot
@@ -210,10 +231,9 @@ def close(game: Struct, outline: Struct) -> None:
 
 @kernel
 def has_hope(game: Struct, outline: Struct) -> bool:
-    """Whether it may hold a win. Before the last deal, a finished run is not followed further, and
-    nor are two spare columns, with which a column may hold almost any pile."""
+    """Whether it may hold a win. Before the last deal, a finished run is not followed further."""
     if outline.deals_left > 0:
-        return bool(outline.leaving != 0 or outline.spare >= 2)
+        return bool(outline.leaving != 0)
     return bool(outline.floors == game.width and outline.spare >= 2)
 
 

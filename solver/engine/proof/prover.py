@@ -25,7 +25,7 @@ def _seek_proof(task: Task) -> Run:
     """The complete search, which first asks the relaxed game. None if memory runs out."""
     packed, memory, search = task.packed, task.memory, None
     try:
-        oracle = Oracle(task.known(), memory, most_ways=task.tuning.most_ways, worker=task.worker)
+        oracle = Oracle(task.known(), memory, worker=task.worker)
         search, status = _search(packed, memory, oracle), PAUSED
         while status == PAUSED:
             before = search.nodes

@@ -13,8 +13,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import pytest
-
 import solver
 from solver.analysis.decide import decide
 from solver.analysis.verify import certificate_of

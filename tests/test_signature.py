@@ -26,7 +26,7 @@ def signature():
             *(solved("spiderette", seed) for seed in (68, 70, 83)),
         ],
         "proofs across deals": [solved("spider", 26303854), solved("spiderette", 352)],
-        "depth-first proof": solved("will-o-the-wisp", 2999),
+        "depth-first proof": solved("mop", 1849),
         "two cores": solved("mop", 4, jobs=2)[::2],
         "beams": [
             len(list(itertools.islice(shorter_lines(w.position, w.moves, 1 << 28), 20))[-1])
@@ -51,7 +51,7 @@ def test_counts_are_the_signature():
             ("best-first", 242923, 109),
         ],
         "proofs across deals": [("relaxation", 749828, 74228), ("relaxation", 1275, 273)],
-        "depth-first proof": ("depth-first", 525, None),
+        "depth-first proof": ("depth-first", 43326, 10590),
         "two cores": ("relaxation", 2434),
         "beams": [132, 129],
         "shortest line": 14,

@@ -104,5 +104,6 @@ class _LinkOnly(_Lean):
         # method that is unique will do.
         compiled = super().finish(function, library)._replace(entry_point=[].copy)
         context = compiled.target_context
+        require(context, "insert_user_function")
         context.insert_user_function(compiled.entry_point, compiled.fndesc, [library])
         return compiled

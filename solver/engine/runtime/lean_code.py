@@ -6,10 +6,9 @@ three instructions on every access to let `array[-1]` count from the end.
 
 from typing import Any
 
-import numba
 from llvmlite import binding, ir
 
-from solver.engine.runtime.internals import patch
+from solver.engine.runtime.internals import require
 
 
 def simplified(module: Any) -> Any:
@@ -38,15 +37,10 @@ def _counts_from_the_end(instruction: Any) -> bool:
 
 
 def optimize(library: Any) -> None:
-    """Numba's own optimisation of a library, with two changes."""
-    # Once the helpers are private, LLVM passes them only the words of their tables that they use.
+    """Numba's own optimisation of a library, with the helpers made private. LLVM then passes them
+    only the words of their tables that they use."""
+    require(library, "_final_module")
     for function in library._final_module.functions:
         if function.linkage == binding.Linkage.linkonce_odr:
             function.linkage = binding.Linkage.internal
-    # Loops here are over a dozen columns, too few to repay vectors.
-    setting = numba.config.LOOP_VECTORIZE
-    patch(numba.config, "LOOP_VECTORIZE", 0)
-    try:
-        type(library)._optimize_final_module(library)
-    finally:
-        patch(numba.config, "LOOP_VECTORIZE", setting)
+    type(library)._optimize_final_module(library)

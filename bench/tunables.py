@@ -23,9 +23,9 @@ from solver.game.position import Position
 _RESISTS = 20_000  # nodes
 
 
-def resisting(game: str, first_seed: int) -> Iterator[Position]:
+def resisting(game: str, first_seed: int, nodes: int = _RESISTS) -> Iterator[Position]:
     positions = (deal(game, seed) for seed in count(first_seed))
-    return (own for own in positions if not search(own, Limits(None, _RESISTS)).finding)
+    return (own for own in positions if not search(own, Limits(None, nodes)).finding)
 
 
 def usual_nodes(positions: list[Position], tuning: Tuning, most: int) -> float:
@@ -43,10 +43,13 @@ def _changed(name: str) -> list[Tuning]:
 @click.argument("names", nargs=-1, type=click.Choice(list(TUNABLES)))
 @click.option("--first-seed", default=TUNING_SEEDS)
 @click.option("--deals", default=10, help="Of each game.")
+@click.option("--resists", default=_RESISTS, help="Nodes that do not decide a deal.")
 @click.option("--max-nodes", default=600_000)
-def main(names: tuple[str, ...], first_seed: int, deals: int, max_nodes: int) -> None:
+def main(names: tuple[str, ...], first_seed: int, deals: int, resists: int, max_nodes: int) -> None:
     games = MRS_MOP, SPIDER, "spiderette"
-    positions = [own for game in games for own in islice(resisting(game, first_seed), deals)]
+    positions = [
+        own for game in games for own in islice(resisting(game, first_seed, resists), deals)
+    ]
     usual = usual_nodes(positions, USUAL, max_nodes)
     heading("tunable", "halved", "doubled")
     for name in names or TUNABLES:

@@ -332,7 +332,7 @@ def test_real_app_is_photographed_read_and_followed():
     if not os.path.exists("/usr/games/kpat") and not os.environ.get("CI"):
         pytest.skip("KPatience is not installed")
     runs = (
-        (screenshots, "kpat shots --deals 1", ""),
+        (screenshots, "kpat shots --deals 1 --deck svg-tigullio-international", ""),
         (pictures, "shots", "| 1 of 1 |"),
         (watched, "--steps 1", "| Stopped. | 1 |"),
     )

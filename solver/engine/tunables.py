@@ -2,7 +2,9 @@
 
 None of them can change a verdict, only the work that it takes: `tests/test_tunables.py` varies them
 all. A *worth* is the change in nodes, in percent, when one is halved and when it is doubled, as
-`python -m bench.tunables` measures it. A size is given as a power of two.
+`python -m bench.tunables` measures it. `largest_size` and those of hidden wins act only late,
+and were measured with `--resists 400000 --deals 6 --max-nodes 2000000`. On so few deals, 5% is
+noise. A size is given as a power of two.
 """
 
 from dataclasses import dataclass, field, fields
@@ -27,25 +29,25 @@ class Tuning:
     """A value for each tunable. Rows: the default, the least, the most, the worth, the meaning."""
 
     # fmt: off
-    head_start: int = _row(3000, 0, 10**6, (0, 0), "nodes before a second method gets a turn")
-    early_one_deck: int = _row(50_000, 0, 10**8, (0, 0), "nodes of the early stage")
-    early_two_decks: int = _row(400_000, 0, 10**8, (0, 0), "likewise")
-    long_stock: int = _row(40, 1, 100, (0, 0), "cards, with which that is ten times longer")
+    head_start: int = _row(3000, 0, 10**6, (0, 1), "nodes before a second method gets a turn")
+    early_one_deck: int = _row(50_000, 0, 10**8, (5, 1), "nodes of the early stage")
+    early_two_decks: int = _row(400_000, 0, 10**8, (2, 0), "likewise")
+    long_stock: int = _row(40, 1, 100, (1, 0), "cards, with which that is ten times longer")
     burst: int = _row(4, 0, 64, (0, 0), "of the stuck stage, in lengths of the attempt")
 
-    first_size: int = _row(12, 10, 20, (0, 0), "of the first attempt")
-    restart_size: int = _row(15, 10, 20, (0, 0), "of later ones, times Luby's sequence")
+    first_size: int = _row(12, 10, 20, (-4, -4), "of the first attempt")
+    restart_size: int = _row(15, 10, 20, (-1, 3), "of later ones, times Luby's sequence")
     largest_size: int = _row(20, 10, 22, (0, 0), "of any attempt")
-    spread: int = _row(100, 0, 400, (0, 0), "how far their weights stray, in percent")
-    easy_every: int = _row(5, 1, 100, (0, 0), "attempts, to one with easy deals' weights")
-    complete_every: int = _row(8, 1, 100, (0, 0), "attempts, to one with every move")
+    spread: int = _row(100, 0, 400, (2, 4), "how far their weights stray, in percent")
+    easy_every: int = _row(5, 1, 100, (9, 0), "attempts, to one with easy deals' weights")
+    complete_every: int = _row(8, 1, 100, (4, 0), "attempts, to one with every move")
 
-    enough_room: int = _row(3, 1, 13, (0, 0), "spare columns that are hope of a hidden win")
-    screened_size: int = _row(14, 10, 20, (0, 0), "of an attempt at one, times Luby's")
+    enough_room: int = _row(3, 1, 13, (1, -2), "spare columns that are hope of a hidden win")
+    screened_size: int = _row(14, 10, 20, (1, 1), "of an attempt at one, times Luby's")
     screened_largest: int = _row(18, 10, 22, (0, 0), "of any such attempt")
-    dive_positions: int = _row(30_000, 1, 10**6, (0, 0), "after which a dive hands over")
-    dive_spread: int = _row(400, 0, 1600, (0, 0), "how far its weights stray, in percent")
-    finish_size: int = _row(12, 10, 20, (0, 0), "of the attempt that it hands over to")
+    dive_positions: int = _row(30_000, 1, 10**6, (0, 5), "after which a dive hands over")
+    dive_spread: int = _row(400, 0, 1600, (4, -1), "how far its weights stray, in percent")
+    finish_size: int = _row(12, 10, 20, (5, 0), "of the attempt that it hands over to")
 
     first_slice: int = _row(256, 1, 4096, (0, 0), "nodes; the proof's slices then double")
     cache_share: int = _row(40, 0, 80, (0, 0), "of the memory, in percent, for dead outlines")

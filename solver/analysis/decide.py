@@ -1,7 +1,6 @@
 """Deciding a position whose cards are all known: the search, the shortening and the replay."""
 
 import time
-from dataclasses import replace
 
 from solver.analysis.bound import lower_bound
 from solver.analysis.shorten import cleaned, shortened, shortest
@@ -82,7 +81,8 @@ def _finished(result: Result, start: float) -> Result:
             raise RuntimeError(f"a fault in Cobweb: in the engine's line, {error}") from error
         if not table.won:
             raise RuntimeError("a fault in Cobweb: the engine's line does not win")
-    return replace(result, total_seconds=_since(start))
+    object.__setattr__(result, "total_seconds", _since(start))  # it is still ours alone
+    return result
 
 
 def _since(start: float) -> float:

@@ -4,7 +4,7 @@ It runs as a generator, which yields a `Step` after each slice and returns a `Wi
 None if it can do no more.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from dataclasses import dataclass, field
 from functools import cache
@@ -68,7 +68,7 @@ class Task:
     worker: int = 0
     workers: int = 1
     slice: int = SLICE  # the most nodes that the next step may spend
-    counts: Counter[str] = field(default_factory=Counter)  # for `--stats`
+    counts: dict[str, int] = field(default_factory=lambda: defaultdict(int))  # for `--stats`
 
 
 class Clauses(Sized, Iterable[list[Any]], Protocol):

@@ -21,13 +21,16 @@ class Turns:
         self._stuck_for = 0  # nodes
         self._owed: dict[str, float] = {}  # likewise, by method
         self._shares: dict[str, int] = {}
+        self._shared_for = "", 0  # the stage, and the number of methods
 
     def next(self, methods: Collection[Method], nodes: int) -> str:
         """Of those still running, the name of the one that is owed most."""
         stage = self._stage(nodes)
-        self._shares = {m.name: share for m in methods if (share := getattr(m.share, stage))}
-        self._shares = self._shares or {next(iter(methods)).name: 1}
-        self._owed = self._owed or {method.name: method.lead for method in methods}
+        if self._shared_for != (stage, len(methods)):
+            self._shared_for = stage, len(methods)
+            self._shares = {m.name: share for m in methods if (share := getattr(m.share, stage))}
+            self._shares = self._shares or {next(iter(methods)).name: 1}
+            self._owed = self._owed or {method.name: method.lead for method in methods}
         return max(self._shares, key=self._owed.__getitem__)
 
     def charge(self, turn: str, step: Step) -> None:

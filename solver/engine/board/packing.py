@@ -1,5 +1,6 @@
 """Between the referee's positions and moves and the engine's arrays."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterable
 from itertools import product
@@ -37,6 +38,12 @@ from solver.game.position import Position, cards_of, deals_left
 CARD_CODES = {card: SUITS.index(card[1]) << 4 | rank for card, rank in RANK.items()}
 _REMOVALS = {"automatic": AUTOMATIC, "manual": MANUAL, "own-column": OWN_COLUMN}
 _FIRST_COLUMNS = 1 << 13
+_TARGETS = range(OFF_TABLE + 2)
+# Of moves, by count, target and source, with columns from 1.
+_CODES = [
+    [[in_python(move_of)(s - 1, t - 1, count) for s in range(MAX_WIDTH + 1)] for t in _TARGETS]
+    for count in range(KING + 1)
+]
 
 _LISTING = np.dtype(
     [
@@ -133,16 +140,15 @@ def unpack(listing: Struct, space: Space, row: Array) -> None:
 
 
 def encode_line(moves: Iterable[Move]) -> Array:
-    code = in_python(move_of)
     codes = [
-        code(move.source - 1, move.target - 1, move.count)
+        _CODES[move.count][move.target][move.source]
         if isinstance(move, Shift)
-        else code(move.column - 1, OFF_TABLE, KING)
+        else _CODES[KING][OFF_TABLE + 1][move.column]
         if isinstance(move, Remove)
         else DEAL
         for move in moves
     ]
-    return np.array(codes, np.uint16)
+    return np.frombuffer(array("H", codes), np.uint16)
 
 
 def _moves_by_code() -> Array:

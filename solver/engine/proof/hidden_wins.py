@@ -41,7 +41,8 @@ def _seek_hidden_win(task: Task) -> Run:
                 if line := (yield from search(task, number, oracle)):
                     return Win(how, line)
             finally:
-                task.counts.update(oracle.counts)
+                for name, counted in oracle.counts.items():
+                    task.counts[name] += counted
             task.memory.release()
     except OutOfRoomError:
         pass

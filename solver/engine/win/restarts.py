@@ -26,7 +26,7 @@ def guide_for(task: Task, number: int) -> Guide:
     start from weights tuned on such deals, and the later ones vary those more."""
     position, spread = task.packed.position, task.tuning.spread / 100
     guide = tuned(position.game, "hard" if number % task.tuning.easy_every else "search")
-    if number == 0:  # with fewer suits, less search is needed before each deal
+    if number == 0 and position.rules.suits < 4:  # less search is then needed before each deal
         turn = guide.weights.turn * position.rules.suits // 4
         return guide._replace(weights=guide.weights._replace(turn=turn))
     return perturbed(guide, number, spread * min((number - 1) / 3, 3)) if number > 1 else guide

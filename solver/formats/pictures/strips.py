@@ -19,7 +19,7 @@ _WIDEST_STEP = 56  # rows; a card further beneath the last belongs to another pi
 _FAINT = 0.02  # the chance in a row that is no part of an edge
 _NONE, _WHOLE = 0.08, 0.7  # sums of those chances that are no edge, and surely one
 _BLUR = np.array([0.25, 0.5, 0.25], np.float32)  # faces are far apart, and some have no outline
-_OTHER_VIEWS = (0.93, 0, 2), (1, -0.02, 3), (1.04, 0.015, 1)  # a width, a shift, and rows down
+_OTHER_VIEWS = (0.93, 0, 2), (1, -0.02, 3)  # a width, a shift, and rows down
 _SURE = 6.0  # the cost of a card's second name, beyond which it needs no other view
 _DEAREST = 10.0  # no reading is trusted beyond this cost
 

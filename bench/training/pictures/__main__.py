@@ -62,7 +62,7 @@ def train(course: Course, art: Art, kept: Path, steps: int) -> None:
     model = Model(course.design).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     adam = torch.optim.Adam([*model.norms.parameters(), *model.head.parameters()])
     muon, first = Muon(list(model.convolutions.parameters())), 0
-    parts = model, adam, muon
+    parts: tuple[Any, ...] = model, adam, muon
     if kept.exists():
         first, *states = torch.load(kept)
         for part, state in zip(parts, states, strict=True):

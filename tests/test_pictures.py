@@ -331,10 +331,12 @@ def test_shared_window_is_followed_once_its_cards_stand_still(visit):
 def test_real_app_is_photographed_read_and_followed():
     if not os.path.exists("/usr/games/kpat") and not os.environ.get("CI"):
         pytest.skip("KPatience is not installed")
-    runs = (
-        (screenshots, "kpat shots --deals 1 --deck svg-tigullio-international", ""),
-        (pictures, "shots", "| 1 of 1 |"),
-        (watched, "--steps 1", "| Stopped. | 1 |"),
-    )
-    for bench, arguments, expected in runs:
-        assert expected in CliRunner().invoke(bench.main, arguments, catch_exceptions=False).output
+
+    def run(bench, arguments):
+        return CliRunner().invoke(bench.main, arguments, catch_exceptions=False).output
+
+    run(screenshots, "kpat shots --deals 1 --deck svg-tigullio-international")
+    _, _, cards, _, refused, unmarked, *_ = run(pictures, "shots").splitlines()[-1].split("|")
+    right, _, of, _ = cards.split()
+    assert int(right) > 0.95 * int(of) > 0 and int(refused) == int(unmarked) == 0
+    assert "| Stopped. | 1 |" in run(watched, "--steps 1")

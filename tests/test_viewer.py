@@ -155,7 +155,7 @@ def test_deal_names_its_cards_and_peeking_shows_the_stock(cli, visit):
 
 def test_column_numbers_stay_in_sight_when_the_table_scrolls(cli, visit):
     cli("solve", "spider", 1, "--view", "page.html")
-    page = visit("page.html", (750, 300))
+    page = visit("page.html", 750, 300)
     page.fill("#slider", "60")
     top = page.evaluate(
         "(table.scrollTop = 999, table.scrollTop && table.getBoundingClientRect().top)"

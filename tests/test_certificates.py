@@ -44,7 +44,7 @@ def test_engines_proofs_pass_the_checker():
 
 
 def test_certificate_is_written_and_checked_with_no_search(cli, saved):
-    result = saved(cli("solve", "mop", 4, "--proof", "lost.gz", "--json").json)
+    result = saved(cli("solve", "mop", 282, "--proof", "lost.gz", "--json").json)
     ran = cobweb("verify", result, "--proof", "lost.gz", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert ran.returncode == 0 and ran.stdout.startswith("confirmed") and "numba" not in ran.stderr
     assert cli("verify", result, "--proof", "lost.gz", "--max-nodes", 100).status == 3
@@ -88,7 +88,7 @@ def test_damaged_or_truncated_file_is_not_confirmed(saved):
 
 
 def test_certificate_needs_each_of_its_outlines():
-    for position in (solver.deal("mop", 233), solver.deal("mop", 370)):
+    for position in (solver.deal("mop", 7), solver.deal("mop", 109)):
         clauses = list(certificate_of(position, Limits()))
         needed = [i for i, clause in enumerate(clauses) if clause[0] in ("outline", "held")]
         assert len(needed) > 5
@@ -173,6 +173,19 @@ FAULTS = {
         "most_lasts + cover.may_end",
         "{} * (FAULT == 0)",
     ),
+    "digging forgets what it uncovers": (
+        "starving",
+        "cover.may_end - repaid",
+        "({}) * (FAULT == 0)",
+    ),
+    "digging never repays a debt": ("starving", "index, debt - repaid", "{} * (FAULT == 0)"),
+    "digging overlooks first cards": ("starving", "return firsts != 0", "{} and FAULT == 0"),
+    "digging overlooks a short deal": (
+        "starving",
+        "if outline.deals_left:",
+        "if outline.deals_left > FAULT:",
+    ),
+    "digging overlooks a finished run": ("starving", "suits = 15", "{} * (FAULT == 0)"),
     "a short deal forgets parents": (
         "short_deal",
         "ROWS[slot] & parents * EACH_BYTE",
@@ -191,7 +204,7 @@ from solver.checker.verify import check_loss
 from solver.engine.proof import outline
 from solver.game.limits import Limits
 from solver import deal
-positions = [deal("mop", seed) for seed in (4, 7, 102, 109)]
+positions = [deal("mop", seed) for seed in (7, 109, 282, 477)] + [deal("spiderette", 68)]
 positions += pickle.load(open("lost", "rb"))
 for fault in range(COUNT + 1):
     outline.SWITCH[0] = fault

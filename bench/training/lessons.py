@@ -19,7 +19,6 @@ from solver.engine.board.moves import (
     OFF_TABLE,
     PARENT,
     ROW_WORDS,
-    TO_LENGTHEN,
     count_of,
     follow,
     generate,
@@ -94,14 +93,16 @@ def _cards(space: Space, rows: Array, nodes: Array) -> Array:
 
 
 @entry
-def _add_children(space: Space, rows: Array, steps: int, seen: Array, moves: Struct) -> int:
+def _add_children(
+    space: Space, rows: Array, steps: int, seen: Array, moves: Struct, splits: int
+) -> int:
     """Add the new children of a line that was replayed, and return the last row."""
     last = steps + 1
     for node in range(1, last + 1):
         is_new(seen, key_of(space, rows[node])[0] | 1)
     for node in range(1, steps + 1):
         if last + MOST_MOVES < len(rows) and has_room(space):
-            total = generate(space, rows[node], moves, TO_LENGTHEN)
+            total = generate(space, rows[node], moves, splits)
             moves.codes[total] = DEAL
             for child in range(total + may_deal(space, rows[node], moves)):
                 follow(space, rows, node, moves.codes[child], last + 1)
@@ -152,7 +153,8 @@ def lesson_of(position: Position, attempt: Attempt, chance: np.random.Generator)
     rows = np.empty((_MOST_ROWS, ROW_WORDS), np.uint32)
     rows[1] = searched[1]
     _replay(space, rows, encode_line(line))
-    last = _add_children(space, rows, steps, np.zeros(2 * _MOST_ROWS, np.int64), struct(MOVES))
+    seen = np.zeros(2 * _MOST_ROWS, np.int64)
+    last = _add_children(space, rows, steps, seen, struct(MOVES), attempt.splits)
 
     path, own, children = (
         _path_to_last(searched),

@@ -19,6 +19,7 @@ _SUMMING = 2  # the last lanes, which never fade and start as a count of breaks 
 _SCALE = 2  # of the output weights
 # A search soon finds any position whose lane wraps round, and then never leaves its false score.
 _SAFE_LANE = 40
+_ONES = {"rows": LANE_ONE, "gates": ONE, "output": ONE, "habits": UNIT}
 _RUN, _JOINT, _BURIAL, _STAGE = 0, 1, 2, -1  # tables
 
 
@@ -78,8 +79,8 @@ class Model(nn.Module):
         return rows, self.gates[:, ROLE], output, sum(shared, OWN * own).flatten()
 
     def rounded(self) -> Struct:
-        network, ones = struct(NETWORK), (LANE_ONE, ONE, ONE, UNIT)
-        for name, layer, one in zip(NETWORK.names or (), self.layers(), ones, strict=True):
+        network = struct(NETWORK)
+        for (name, one), layer in zip(_ONES.items(), self.layers(), strict=True):
             network[name] = (layer.detach() * one).round().numpy()
         return network
 
@@ -95,6 +96,22 @@ class Model(nn.Module):
         vectors = _sums(parts, np.c_[lesson.positions, len(lesson.parts) + lesson.deals_left])
         habit = habits.index_select(0, torch.from_numpy(lesson.habits))
         return vectors.relu() @ output + habit, vectors
+
+
+class Sequel(Model):
+    """One that begins as a trained network, and learns what to add to it."""
+
+    def __init__(self, network: Struct) -> None:
+        super().__init__()
+        pairs = zip(_ONES.items(), super().layers(), strict=True)
+        self._base = [torch.tensor(network[n]) / one - own.detach() for (n, one), own in pairs]
+
+    def constrain(self) -> None:
+        self.gates.data.clamp_(-1, 2)
+
+    def layers(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        rows, gates, output, habits = map(torch.add, super().layers(), self._base)
+        return rows, gates.clamp(0, 1), output, habits
 
 
 def _shares(rows: Tensor, gates: Tensor, runs: Array) -> tuple[Tensor, Array]:

@@ -40,10 +40,12 @@ LENGTH_WEIGHT = 3
 OVERHEAD = 400  # dealing and replaying cost about as much as this many nodes
 
 
-def attempted(position: Position, guide: Guide, size: int) -> tuple[int, Line]:
+def attempted(
+    position: Position, guide: Guide, size: int, complete: bool = False
+) -> tuple[int, Line]:
     """The nodes and the cleaned line of one attempt. A failure is charged thrice its size."""
     memory = Memory(1 << 30)
-    attempt = Attempt(Packed(position), guide, size, memory, complete=False)
+    attempt = Attempt(Packed(position), guide, size, memory, complete=complete)
     while (status := attempt.advance(size)) == PAUSED:
         pass
     line = tidied(position, attempt.line(), attempt.nodes) if status == WON else ()
@@ -60,7 +62,7 @@ def search_cost(positions: list[Position], guide: Guide) -> float:
 
 def hard_cost(positions: list[Position], guide: Guide) -> float:
     """The nodes to a win, however long."""
-    nodes = [attempted(position, guide, 2 * ATTEMPT_SIZE)[0] for position in positions]
+    nodes = [attempted(position, guide, 2 * ATTEMPT_SIZE, True)[0] for position in positions]
     return float(np.mean(np.log(np.array(nodes) + 8 * OVERHEAD)))
 
 

@@ -20,16 +20,19 @@ def decide(
     optimal: bool = False,
     progress: Progress = unwatched,
     stats: bool = False,
+    exact_cover: bool = False,
 ) -> Result:
     """The position must be legal and settled. With `shorten` None the line is
-    left as it was found."""
+    left as it was found. With `exact_cover` a proof takes longer, to show more cards covered."""
     from solver.engine.method import Loss
     from solver.engine.methods import warm_up
     from solver.engine.schedule import search
+    from solver.engine.tunables import NEVER_STARVING, USUAL
 
     warm_up()
+    tuning = NEVER_STARVING if exact_cover else USUAL
     start = time.perf_counter()
-    finding, finder, limit, nodes, counted = search(position, limits, jobs, progress, stats=stats)
+    finding, finder, limit, nodes, counted = search(position, limits, jobs, progress, tuning, stats)
     seconds = _since(start)
     if finding is None:
         result = Result(position, UNDECIDED, (), nodes, seconds, limit=limit, stats=counted)

@@ -61,7 +61,7 @@ def _is_stuck(position: Position, unseen: Sequence[Card], limits: Limits) -> boo
         return False
     share = replace(limits, timeout=limits.timeout and limits.timeout / (2 * _GUESSES))
     for guess in islice(samples(position, unseen), _GUESSES):
-        if (covered := decide(guess, share, shorten=None).covered) is None:
+        if (covered := decide(guess, share, shorten=None, exact_cover=True).covered) is None:
             return False
         if not any(UNKNOWN in c[n:] for c, n in zip(position.columns, covered, strict=True)):
             return True

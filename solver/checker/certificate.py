@@ -18,6 +18,7 @@ from solver.checker.outlines import (
     trimmed,
     unbroken,
 )
+from solver.checker.starving import is_starved
 from solver.game.errors import quoted
 from solver.game.position import Position, deals_left, lay_out
 from solver.game.table import Table
@@ -73,6 +74,9 @@ class Certificate:
 
     def _check_outline(self, outline: Outline) -> Iterator[bool]:
         rules, width = self._start.rules, len(outline.breaks)
+        stock = self._start.stock[(deals_left(self._start) - outline.deals_left) * width :]
+        if is_starved(outline, stock):
+            return
         spare, kings = spare_of(outline), finishing_kings(outline)
         if kings if outline.deals_left else not any(outline.breaks) and spare >= 2:
             raise FlawError("one of its outlines may hold a win")
@@ -87,8 +91,7 @@ class Certificate:
                     self._require_held(after, "what follows when a break is undone")
                     yield False
         if outline.deals_left:
-            first = (deals_left(self._start) - outline.deals_left) * width
-            cards = self._start.stock[first : first + width]
+            cards = stock[:width]
             deal = dealt_singly if self._deals_singly and len(cards) < width else dealt
             for way in deal(outline, cards, rules.dealing == "relaxed"):
                 if way:

@@ -109,11 +109,11 @@ def _ending_bare(ranks: Sequence[Rank], path: list[tuple[int, Cards]]) -> Chain:
 
 
 def _pile(outline: Outline, chain: Chain) -> Pile:
-    return tuple((rank, _suits(outline.ranks[rank], cards)) for rank, cards in chain)
+    return tuple((rank, suits_of(outline.ranks[rank], cards)) for rank, cards in chain)
 
 
-def _suits(rank: Rank, cards: Cards) -> int:
-    return reduce(or_, (rank.cards[card][0] for card in cards))
+def suits_of(rank: Rank, cards: Cards) -> int:
+    return reduce(or_, (rank.cards[card][0] for card in cards), 0)
 
 
 # A short deal
@@ -151,7 +151,7 @@ def _withdrawn(below: Rank, rank: Rank, cards: Cards) -> tuple[Rank, Rank, list[
     """Without one of these cards. The *origins* are the old cards that each new one may be."""
     origins = [frozenset([card]) for card in range(len(rank.cards)) if card not in cards]
     names = [name for card, name in enumerate(rank.cards) if card not in cards]
-    at = bisect_right(names, twin := (_suits(rank, cards), 0))
+    at = bisect_right(names, twin := (suits_of(rank, cards), 0))
     origins[at:at], names[at:at] = [cards] * (len(cards) - 1), [twin] * (len(cards) - 1)
 
     def heirs(old: Cards | set[int]) -> Cards:

@@ -152,7 +152,7 @@ def _with_new_parent(rank: Rank, new: int) -> Rank:
 
 
 @remembered
-def _in_suit(rank: Rank, above: Rank, children: Cards) -> Cards:
+def in_suit(rank: Rank, above: Rank, children: Cards) -> Cards:
     """The cards above on which one of these children may lie in suit."""
     return frozenset(
         parent
@@ -165,7 +165,7 @@ def finishing_kings(outline: Outline) -> Cards:
     """The kings that may head a run down to an ace."""
     heads = frozenset(range(len(outline.ranks[ACE].cards)))
     for rank in range(ACE, KING):
-        heads = heads and _in_suit(outline.ranks[rank], outline.ranks[rank + 1], heads)
+        heads = heads and in_suit(outline.ranks[rank], outline.ranks[rank + 1], heads)
     return heads
 
 
@@ -207,8 +207,8 @@ def movable_cards(outline: Outline, spare: int) -> list[Cards]:
         roomy = _is_roomy(rank, above)
         room = spare + roomy
         movable.append(heads if room >= 2 else free if room == 1 else frozenset())
-        heads = _in_suit(rank, above, heads) | above.bare
-        free = _in_suit(rank, above, free) | (above.bare if roomy else frozenset())
+        heads = in_suit(rank, above, heads) | above.bare
+        free = in_suit(rank, above, free) | (above.bare if roomy else frozenset())
     return movable
 
 

@@ -30,26 +30,26 @@ class Tuning:
 
     # fmt: off
     head_start: int = _row(3000, 0, 10**6, (0, 1), "nodes before a second method gets a turn")
-    early_one_deck: int = _row(50_000, 0, 10**8, (5, 1), "nodes of the early stage")
-    early_two_decks: int = _row(400_000, 0, 10**8, (2, 0), "likewise")
-    long_stock: int = _row(40, 1, 100, (1, 0), "cards, with which that is ten times longer")
+    early_one_deck: int = _row(25_000, 0, 10**8, (5, 1), "nodes of the early stage")
+    early_two_decks: int = _row(100_000, 0, 10**8, (2, 0), "likewise")
+    long_stock: int = _row(40, 1, 100, (1, 0), "cards, with which a deal counts as hopeful")
     burst: int = _row(4, 0, 64, (0, 0), "of the stuck stage, in lengths of the attempt")
 
     first_size: int = _row(12, 10, 20, (-4, -4), "of the first attempt")
     restart_size: int = _row(15, 10, 20, (-1, 3), "of later ones, times Luby's sequence")
     largest_size: int = _row(20, 10, 22, (0, 0), "of any attempt")
-    spread: int = _row(100, 0, 400, (2, 4), "how far their weights stray, in percent")
+    spread: int = _row(75, 0, 400, (2, 4), "how far their weights stray, in percent")
     easy_every: int = _row(5, 1, 100, (9, 0), "attempts, to one with easy deals' weights")
-    complete_every: int = _row(8, 1, 100, (4, 0), "attempts, to one with every move")
 
     enough_room: int = _row(3, 1, 13, (1, -2), "spare columns that are hope of a hidden win")
-    screened_size: int = _row(14, 10, 20, (1, 1), "of an attempt at one, times Luby's")
-    screened_largest: int = _row(18, 10, 22, (0, 0), "of any such attempt")
+    screened_size: int = _row(16, 10, 20, (1, 1), "of an attempt at one, times Luby's")
+    screened_largest: int = _row(19, 10, 22, (0, 0), "of any such attempt")
     dive_positions: int = _row(30_000, 1, 10**6, (0, 5), "after which a dive hands over")
     dive_spread: int = _row(400, 0, 1600, (4, -1), "how far its weights stray, in percent")
     finish_size: int = _row(12, 10, 20, (5, 0), "of the attempt that it hands over to")
 
     first_slice: int = _row(256, 1, 4096, (0, 0), "nodes; the proof's slices then double")
+    starving_from: int = _row(2000, 0, 10**15, (0, 0), "steps; a shorter proof tells more of why")
     cache_share: int = _row(40, 0, 80, (0, 0), "of the memory, in percent, for dead outlines")
     # fmt: on
 
@@ -61,3 +61,4 @@ class Tuning:
 
 TUNABLES: dict[str, Tunable] = {each.name: each.metadata["row"] for each in fields(Tuning)}
 USUAL = Tuning()
+NEVER_STARVING = Tuning(starving_from=TUNABLES["starving_from"].most)

@@ -7,8 +7,6 @@ from solver.engine.tunables import Tuning
 from solver.game.games import GAMES
 from solver.game.position import Position
 
-_LONG_STOCK_FACTOR = 10
-
 
 class Turns:
     def __init__(self, position: Position, tuning: Tuning) -> None:
@@ -17,7 +15,6 @@ class Turns:
         self._early = tuning.early_one_deck if is_one_deck else tuning.early_two_decks
         # With a long stock a loss is very rare, and the relaxed game is slow to find its hope.
         self._is_roomy, self._is_hopeful = False, len(position.stock) >= tuning.long_stock
-        self._early *= _LONG_STOCK_FACTOR if self._is_hopeful else 1
         self._stuck_for = 0  # nodes
         self._owed: dict[str, float] = {}  # likewise, by method
         self._shares: dict[str, int] = {}

@@ -3,14 +3,15 @@
 A *pile* is cards that descend rank by rank. In a word it has four bits for each rank: the suits
 that its card of that rank may have. A *cover* is the pile beneath a break, on the cover beneath it.
 One made by a deal is *open*: it lists each pile that the column may have held, and which it was is
-decided only when the dealt card moves. Counts by rank have four bits a rank too.
+decided only when the dealt card moves.
 """
 
 import numpy as np
 
 from solver.engine.board.columns import EMPTY, KING, Space, suit_of
 from solver.engine.board.moves import DEALS_LEFT
-from solver.engine.proof.outline import EACH_BYTE, clear, expose
+from solver.engine.proof.outline import clear, expose
+from solver.engine.proof.tallies import at_least, ranks_of
 from solver.engine.runtime.bits import lowest_bit, mix, popcount, random_words
 from solver.engine.runtime.kernel import Array, Struct, kernel
 from solver.engine.runtime.sizes import MAX_CARDS, MAX_DEALS
@@ -26,6 +27,9 @@ COVER = np.dtype(
         ("must", "i8"),  # the ranks that all of its piles have
         ("may", "i8"),  # and those that any has
         *[(f"{mood}_{verb}", "i8") for verb in ("head", "end") for mood in ("must", "may")],
+        ("mixed", "i8"),  # the ranks at which all have a child of another suit
+        ("cards", "i8"),  # that any has, as one pile
+        ("joins", "i8"),  # those of them that may have a child of their own suit
         ("count", "i8"),
         ("piles", "i8", (_MOST_PILES,)),
     ]
@@ -37,7 +41,6 @@ FIRST_DEALT = FIRST_PILE + MAX_CARDS
 COVERS = FIRST_DEALT + 32 * MAX_DEALS
 FITTING = 16
 
-_EACH_NIBBLE = 0x1111111111111111
 _SALTS = random_words(6, 32)
 
 
@@ -47,32 +50,19 @@ def dealt_cover(deal: int, column: int) -> int:
 
 
 @kernel
-def ranks_of(pile: int) -> int:
-    pairs = pile | pile >> 2
-    return (pairs | pairs >> 1) & _EACH_NIBBLE
-
-
-@kernel
-def at_least(counts: int, more: int, others: int) -> bool:
-    """Whether `counts + more >= others`, rank by rank. Each borrows from a guard bit of its own."""
-    nibbles, guards = 15 * EACH_BYTE, 32 * EACH_BYTE
-    even = ((counts & nibbles) + (more & nibbles) | guards) - (others & nibbles)
-    odd = ((counts >> 4 & nibbles) + (more >> 4 & nibbles) | guards) - (others >> 4 & nibbles)
-    return even & odd & guards == guards
-
-
-@kernel
 def seal(covers: Array, index: int, beneath: int, deal: int) -> None:
     """Fill in the rest of a cover whose piles are listed."""
     cover, below = covers[index], covers[beneath]
     cover.beneath, cover.deal, cover.height = beneath, deal * (cover.count > 1), below.height
     cover.hash, cover.check = below.hash + cover.deal, below.check + cover.deal
-    cover.must = cover.must_head = cover.must_end = -1
-    cover.may = cover.may_head = cover.may_end = 0
+    cover.must = cover.must_head = cover.must_end = cover.mixed = -1
+    cover.may = cover.may_head = cover.may_end = cover.cards = cover.joins = 0
     for pile in cover.piles[: cover.count]:
         cover.hash, cover.check = mix(cover.hash ^ pile << 4), mix(cover.check + (pile << 4))
         ranks = ranks_of(pile)
         head, last = ranks & ~(ranks >> 4), ranks & -ranks
+        cover.mixed &= ranks - last & ~ranks_of(pile & pile << 4)
+        cover.cards, cover.joins = cover.cards | pile, cover.joins | pile & pile << 4
         cover.must, cover.may = cover.must & ranks, cover.may | ranks
         cover.must_head, cover.may_head = cover.must_head & head, cover.may_head | head
         cover.must_end, cover.may_end = cover.must_end & last, cover.may_end | last

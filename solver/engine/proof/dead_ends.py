@@ -20,7 +20,14 @@ from solver.engine.proof.covers import (
     uncover,
 )
 from solver.engine.proof.full_deal import deal_onto, prepare_deal, ways_ruled_out
-from solver.engine.proof.journal import Journal, is_full, note_cover, note_covered, note_outline
+from solver.engine.proof.journal import (
+    Journal,
+    is_full,
+    note_cover,
+    note_covered,
+    note_dug,
+    note_outline,
+)
 from solver.engine.proof.known import ENTRY, Known, fingerprint, is_within, merge, recall, remember
 from solver.engine.proof.outline import (
     OUTLINE,
@@ -31,6 +38,7 @@ from solver.engine.proof.outline import (
     unbreak,
 )
 from solver.engine.proof.short_deal import deal_card, is_short, prepare_card
+from solver.engine.proof.starving import DIGGING, is_starved
 from solver.engine.runtime.bits import mix, prefetch
 from solver.engine.runtime.kernel import Array, Struct, kernel, struct
 from solver.engine.runtime.memory import Memory
@@ -40,7 +48,7 @@ OPEN, HOPEFUL, DEAD = range(3)
 # Why a question ends in hope.
 HOPES = "hope: a relaxed win", "hope: a finished run with stock left", "hope: enough room"
 _RELAXED_WIN, _FINISHED_RUN, _ENOUGH_ROOM = range(len(HOPES))
-COUNTERS = "questions", "cache look-ups", "cache hits", *HOPES
+COUNTERS = "questions", "cache look-ups", "cache hits", "starved", *HOPES
 
 _STATE = np.dtype(
     [
@@ -50,16 +58,20 @@ _STATE = np.dtype(
         ("most_spare", "i8"),
         ("is_open", "i8"),
         ("depth", "i8"),
+        ("starving_from", "i8"),  # the step from which starved outlines are dead at once
+        ("digging", DIGGING),
         ("steps", "i8"),
         ("enough", "i8"),  # spare columns that count as hope
         ("questions", "i8"),  # this and the rest are counters
         ("look_ups", "i8"),
         ("hits", "i8"),
+        ("starved", "i8"),
         ("hopes", "i8", (len(HOPES),)),
         ("steps_at", "i8", (MAX_DEALS + 1,)),  # by the deals left
     ]
 )
 _DEEPEST = 256  # each step undoes a break or deals
+_COSTLY = 64  # steps. Working a cheaper outline out again costs less than the memory to keep it.
 _NOTE_WORDS = 1 << 19
 
 
@@ -82,6 +94,29 @@ def _hope(state: Struct, reason: int) -> int:
 
 
 @kernel
+def _bury(game: Struct, dead_ends: DeadEnds, outline: Struct, steps: int) -> None:
+    """Keep an outline that was found dead in so many steps."""
+    note_outline(dead_ends.journal, game.width, dead_ends.covers, outline)
+    remember(dead_ends.known, outline, dead_ends.state.question, steps, dead_ends.copy)
+    dead_ends.counts.costly += steps >= _COSTLY
+
+
+@kernel
+def _starves(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
+    covers, state = dead_ends.covers, dead_ends.state
+    if outline.spare or state.steps < state.starving_from:
+        return False
+    if outline.deals_left and not is_short(game, outline.deals_left):
+        return False
+    if not is_starved(game, covers, outline, state.digging):
+        return False
+    state.starved += 1
+    note_dug(dead_ends.journal, game.width, covers, state.digging)
+    _bury(game, dead_ends, outline, 0)
+    return True
+
+
+@kernel
 def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
     """Say what is known of a new outline without searching, and close it if nothing is."""
     fingerprint(game.width, dead_ends.covers, outline)
@@ -98,6 +133,8 @@ def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
         if kept.question == dead_ends.state.question:
             merge(outline, kept)
             trim(game, outline)
+    if _starves(game, dead_ends, outline):
+        return DEAD
     close(game, outline)
     dead_ends.state.most_spare = max(dead_ends.state.most_spare, outline.spare)
     outline.passed, outline.choice, outline.began = 0, 0, dead_ends.state.steps
@@ -179,8 +216,8 @@ def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
 
     Every step undoes a break or deals, so there are no cycles and a finished outline is dead.
     """
-    covers, path, copy, known, counts, state, journal = dead_ends
-    while state.steps < until and not is_full(journal):
+    path, state = dead_ends.path, dead_ends.state
+    while state.steps < until and not is_full(dead_ends.journal):
         outline = path[state.depth]
         if _seek_step(game, dead_ends, outline):
             state.steps += 1
@@ -191,9 +228,7 @@ def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
             state.depth += answer == OPEN
         else:
             if not outline.dealt:
-                note_outline(journal, game.width, covers, outline)
-                remember(known, outline, state.question, state.steps - outline.began, copy)
-                counts.dead += 1
+                _bury(game, dead_ends, outline, state.steps - outline.began)
             state.depth -= 1
             if state.depth < 0:
                 return DEAD
@@ -229,10 +264,12 @@ class Oracle:
         *,
         enough: int = 99,
         worker: int | None = None,
+        starving_from: int = 0,
         keeps_notes: bool = False,
     ) -> None:
         self.known, self._state = known, struct(_STATE)
         self._state["enough"], self._state["worker"] = enough, worker or 0
+        self._state["starving_from"] = starving_from
         self._state["is_about_start"] = worker is not None
         self._arrays = (
             memory.empty("covers", COVERS, COVER),
@@ -249,7 +286,13 @@ class Oracle:
     @property
     def counts(self) -> dict[str, int]:
         state = self._state
-        counts = state["questions"], state["look_ups"], state["hits"], *state["hopes"]
+        counts = (
+            state["questions"],
+            state["look_ups"],
+            state["hits"],
+            state["starved"],
+            *state["hopes"],
+        )
         named = dict(zip(COUNTERS, map(int, counts), strict=True))
         return named | by_deals_left("outlines", state["steps_at"])
 

@@ -4,11 +4,10 @@ A column's card fits on one of some piles, or else lies on an open cover that li
 *way* to deal is a number with a digit for each column, which says which.
 """
 
-from solver.engine.board.columns import ACE, KING
-from solver.engine.proof.covers import FITTING, at_least, can_hold, dealt_cover, ranks_of, seal
-from solver.engine.proof.outline import EXPOSED, clear, expose, marked
+from solver.engine.proof.covers import FITTING, can_hold, dealt_cover, seal
+from solver.engine.proof.outline import clear, expose
 from solver.engine.proof.piles import as_pile, cover_beneath, fits_on, list_piles
-from solver.engine.runtime.bits import popcount
+from solver.engine.proof.tallies import at_least, ranks_of
 from solver.engine.runtime.kernel import Array, Struct, kernel
 
 
@@ -34,19 +33,11 @@ def prepare_deal(game: Struct, covers: Array, outline: Struct) -> int:
 
 
 @kernel
-def _exposed_counts(outline: Struct) -> int:
-    counts = 0
-    for rank in range(ACE, KING + 1):
-        counts += popcount(marked(outline, rank, EXPOSED)) << 4 * rank
-    return counts
-
-
-@kernel
 def ways_ruled_out(game: Struct, covers: Array, outline: Struct) -> int:
     """How many ways of a prepared deal, from its `choice` on, the counts rule out at a stroke.
 
     Once a way's first digits fail, so do all that begin with them."""
-    needs, least, most = _exposed_counts(outline), 0, 0
+    needs, least, most = outline.exposed, 0, 0
     for column in range(game.width):
         every = covers[dealt_cover(outline.deals_left, column) + FITTING]
         least, most = least + every.must, most + every.may
@@ -68,7 +59,7 @@ def ways_ruled_out(game: Struct, covers: Array, outline: Struct) -> int:
 @kernel
 def deal_onto(game: Struct, covers: Array, outline: Struct) -> bool:
     """Make a prepared deal in a way, its `choice`, that was not ruled out. False if it now is."""
-    deal, needs, still_open = outline.deals_left, _exposed_counts(outline), 0
+    deal, needs, still_open = outline.deals_left, outline.exposed, 0
     way, alike = outline.choice, outline.ways
     clear(outline)
     outline.deals_left -= 1

@@ -19,11 +19,11 @@ from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import perturbed, tuned
 from solver.engine.win.attempt import SMALLEST_SIZE, Attempt
-from solver.engine.win.restarts import guide_for, luby
+from solver.engine.win.restarts import guide_for, is_hard, luby
 from solver.game.moves import Line
 
 # Added to the cost of a break. Undoing one and still passing the test is worth more than usual.
-_URGES = (60, 20, 40, 90, 0)
+_URGES = (30, 0, 15, 60, 0)
 
 _Try: TypeAlias = Generator[Step, None, Line | None]
 
@@ -36,7 +36,12 @@ def _seek_hidden_win(task: Task) -> Run:
     numbers = count(task.worker, task.workers)
     try:
         for number, (how, search) in ((n, pair) for n in numbers for pair in searches):
-            oracle = Oracle(task.known(), task.memory, enough=task.tuning.enough_room)
+            oracle = Oracle(
+                task.known(),
+                task.memory,
+                enough=task.tuning.enough_room,
+                starving_from=task.tuning.starving_from,
+            )
             try:
                 if line := (yield from search(task, number, oracle)):
                     return Win(how, line)
@@ -56,7 +61,7 @@ def _screened(task: Task, number: int, oracle: Oracle) -> _Try:
     guide = guide._replace(weights=guide.weights._replace(urge=guide.weights.urge + urge))
     size = min(luby(number + 1) << task.tuning.screened_size, 1 << task.tuning.screened_largest)
     attempt = ScreenedAttempt(
-        task.packed, guide, size, task.memory, oracle, complete=number % 3 < 2
+        task.packed, guide, size, task.memory, oracle, complete=is_hard(task, number + 1)
     )
     task.counts["screened attempts"] += 1
     return attempt.line() if (yield from steps_of(attempt, task)) == WON else None
@@ -65,7 +70,7 @@ def _screened(task: Task, number: int, oracle: Oracle) -> _Try:
 def _dive(task: Task, number: int, oracle: Oracle) -> _Try:
     """Depth-first search gets through the narrow opening. A plain attempt does better after it."""
     position, tuning = task.packed.position, task.tuning
-    guide, status = tuned(position.game, "search"), PAUSED
+    guide, status = tuned(position.game, "hard"), PAUSED
     varied = perturbed(guide, number, tuning.dive_spread / 100)
     dive = Exhaustion(task.packed, varied, task.memory, oracle)
     task.counts["dives"] += 1
@@ -77,7 +82,7 @@ def _dive(task: Task, number: int, oracle: Oracle) -> _Try:
     if status != PAUSED:
         return opening if status == WON else None
     packed, size = Packed(position.play(*opening)), 1 << tuning.finish_size
-    rest = Attempt(packed, guide, size, task.memory, complete=False)
+    rest = Attempt(packed, tuned(position.game, "search"), size, task.memory, complete=False)
     return opening + rest.line() if (yield from steps_of(rest, task)) == WON else None
 
 
@@ -89,7 +94,7 @@ def _warm_up(packed: Packed, memory: Memory) -> None:
 
 HIDDEN_WINS = Method(
     "hidden wins",
-    Share(late_with_stock=2, hopeful=7, hopeful_with_stock=9),
+    Share(late_with_stock=4, hopeful=7, hopeful_with_stock=5),
     _seek_hidden_win,
     _warm_up,
     counters=("screened attempts", "dives"),

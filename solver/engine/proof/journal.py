@@ -74,6 +74,15 @@ def note_covered(journal: Journal, width: int, covers: Array, outline: Struct) -
 
 
 @kernel
+def note_dug(journal: Journal, width: int, covers: Array, digging: Struct) -> None:
+    """All that may be uncovered from a starved outline."""
+    for column in range(width):
+        if digging.dug[column]:
+            height = covers[covers[digging.dug[column]].beneath].height
+            journal.facts.covered[column] = min(journal.facts.covered[column], height)
+
+
+@kernel
 def note_outline(journal: Journal, width: int, covers: Array, outline: Struct) -> None:
     """One that has been found dead."""
     note_covered(journal, width, covers, outline)

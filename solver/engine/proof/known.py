@@ -32,19 +32,17 @@ ENTRY = np.dtype(
         ("choices", "u2", (16,)),
     ]
 )
-_COUNTS = np.dtype([("questions", "i8"), ("dead", "i8")])
+_COUNTS = np.dtype([("questions", "i8"), ("costly", "i8")])
 _FIRST_SLOTS = 1 << 10
-_KEYS = random_words(5, 2 * (KING + MAX_DEALS + 1))
+_KEYS = random_words(5, KING + 2)
 
 
 @kernel
 def fingerprint(width: int, covers: Array, outline: Struct) -> None:
-    key = check = wide(outline.deals_left)
-    for index in range(1, KING + MAX_DEALS + 1):
-        word = outline.marks[index] & ~CHOICES if index <= KING else outline.needs[index - KING]
-        key += fold(word ^ _KEYS[2 * index], _KEYS[0])
-        check += fold(word ^ _KEYS[2 * index + 1], _KEYS[1])
-    key, check = mix(key), mix(check)
+    key, check = outline.hashes[0] + outline.deals_left, outline.hashes[1] + outline.deals_left
+    for deal in range(1, MAX_DEALS + 1):
+        key += fold(outline.needs[deal] ^ _KEYS[2 * deal], _KEYS[0])
+        check += fold(outline.needs[deal] ^ _KEYS[2 * deal + 1], _KEYS[1])
     for column in range(width):
         if outline.cover[column] != NO_BREAK:
             cover, card = (
@@ -113,7 +111,7 @@ def merge(outline: Struct, kept: Struct) -> None:
 
 
 class Known:
-    """The cache, which grows with the work done, and the facts of all outlines that entered it."""
+    """The cache, which grows with its costly outlines, and the facts of all that entered it."""
 
     def __init__(self, memory: Memory, tuning: Tuning = USUAL) -> None:
         self._memory, self._owner = memory, threading.get_ident()
@@ -128,7 +126,7 @@ class Known:
         size = len(self._table)
         factor = 4 if size < _FIRST_SLOTS << 6 else 2
         fits = factor * self._table.nbytes <= self._most_bytes
-        if fits and 2 * self.counts["dead"] > size and threading.get_ident() == self._owner:
+        if fits and 2 * self.counts["costly"] > size and threading.get_ident() == self._owner:
             with suppress(OutOfRoomError):
                 self._table = self._memory.tiled("known", self._table, factor)
         return self._table

@@ -10,7 +10,8 @@ who may lie on whom is an 8 by 8 bit matrix in one word, with a byte for each ch
 import numpy as np
 
 from solver.engine.board.columns import ACE, KING, OWN_COLUMN
-from solver.engine.runtime.bits import lowest_bit, popcount, wide
+from solver.engine.proof.tallies import EACH_BYTE, bytes_in_use, excess, ranks_of, total
+from solver.engine.runtime.bits import lowest_bit, popcount, random_words, wide
 from solver.engine.runtime.kernel import Struct, kernel
 from solver.engine.runtime.sizes import MAX_DEALS
 
@@ -22,7 +23,7 @@ NO_BREAK = 511  # in place of a column's cover
 OUTLINE = np.dtype(
     [
         # By rank:
-        ("parents", "i8", (KING + 2,)),
+        ("parents", "i8", (16,)),
         ("marks", "i8", (KING + 2,)),
         ("tags", "i8", (KING + 2,)),  # a byte a slot, rising: its suits, then its first column
         ("alike", "i8", (KING + 2,)),  # the pairs that may be of one suit
@@ -37,6 +38,12 @@ OUTLINE = np.dtype(
         ("open", "u2", (8,)),
         ("needs", "i8", (MAX_DEALS + 1,)),
         ("deals_left", "i8"),
+        ("exposed", "i8"),  # a tally of the cards
+        ("hashes", "i8", (2,)),  # of their ranks and suits
+        (
+            "ends",
+            "i8",
+        ),  # a tally of those that the loose cards cannot all cover: the roomy ranks' parents
         ("floors", "i8"),  # columns with no break
         ("spare", "i8"),
         ("leaving", "i8"),  # the kings that may head a finished run
@@ -53,7 +60,7 @@ OUTLINE = np.dtype(
     align=True,
 )
 
-EACH_BYTE = 0x0101010101010101
+_CARD_KEYS = random_words(7, 512).reshape(16, 16, 2)  # by rank and suits
 ROWS = np.array(
     [[255 * (cards >> slot & 1) for slot in range(8)] for cards in range(256)], np.uint8
 ).view("<i8")[:, 0]
@@ -80,9 +87,10 @@ def any_child(matrix: int) -> int:
 @kernel
 def clear(outline: Struct) -> None:
     """Leave no card exposed."""
+    outline.parents[15] = 0
     for rank in range(KING + 2):
         outline.parents[rank] = outline.marks[rank] = outline.tags[rank] = outline.alike[rank] = 0
-    outline.floors = 0
+    outline.floors = outline.exposed = outline.hashes[0] = outline.hashes[1] = 0
 
 
 @kernel
@@ -121,6 +129,13 @@ def _with_gap(word: int, below: int, width: int) -> int:
 
 
 @kernel
+def count_card(outline: Struct, rank: int, suits: int, sign: int) -> None:
+    outline.exposed += sign << 4 * rank
+    for index in range(2):
+        outline.hashes[index] += sign * _CARD_KEYS[rank, suits, index]
+
+
+@kernel
 def add_card(outline: Struct, rank: int, suits: int, column: int) -> int:
     """Returns its slot. Slots are kept sorted, so that they do not depend on the order of play."""
     tag, index, count = suits << 4 | column, 0, popcount(marked(outline, rank, EXPOSED))
@@ -139,6 +154,7 @@ def add_card(outline: Struct, rank: int, suits: int, column: int) -> int:
         moved = (outline.rank[other] == rank) & (outline.slot[other] >= slot)
         outline.slot[other] <<= moved
     match_suits(outline, rank)
+    count_card(outline, rank, suits, 1)
     return slot
 
 
@@ -164,27 +180,19 @@ def expose(outline: Struct, column: int, pile: int, cover: int) -> None:
 
 
 @kernel
-def _is_roomy(outline: Struct, rank: int) -> bool:
-    return popcount(marked(outline, rank + 1, EXPOSED)) > popcount(any_child(outline.parents[rank]))
-
-
-@kernel
 def _count_room(game: Struct, outline: Struct) -> None:
-    """Work out `leaving` and `spare`."""
+    """Work out `leaving`, `ends` and `spare`."""
     kings = marked(outline, ACE, EXPOSED)
     for rank in range(ACE, KING):
-        if kings:
-            kings = any_parent(outline.parents[rank] & outline.alike[rank] & ROWS[kings])
+        if not kings:
+            break
+        kings = any_parent(outline.parents[rank] & outline.alike[rank] & ROWS[kings])
     loose_kings = kings & marked(outline, KING, LOOSE)
     own_column = game.removal == OWN_COLUMN and outline.deals_left == 0
     outline.leaving = loose_kings if own_column else kings
-    # A run that leaves is treated as moving to a new column of its own.
-    spare = outline.floors + popcount(loose_kings)
-    for rank in range(ACE, KING + 1):
-        seats = popcount(marked(outline, rank + 1, EXPOSED))
-        seated = min(popcount(any_child(outline.parents[rank])), seats)
-        spare -= popcount(marked(outline, rank, LOOSE)) - seated
-    outline.spare = spare
+    outline.ends = excess(outline.exposed, bytes_in_use(outline.parents) << 4)
+    # Each end takes a column. A run that leaves is treated as moving to a new one.
+    outline.spare = game.width + popcount(loose_kings) - total(outline.ends)
 
 
 @kernel
@@ -192,9 +200,9 @@ def trim(game: Struct, outline: Struct) -> bool:
     """Unmark the bare cards that counting rules out. False if it rules out every position."""
     _count_room(game, outline)
     if outline.spare == 0:
-        for rank in range(ACE, KING):
-            if not _is_roomy(outline, rank):
-                outline.marks[rank + 1] &= ~(255 << BARE)
+        ends = ranks_of(outline.ends)
+        for rank in range(ACE + 1, KING + 1):
+            outline.marks[rank] &= ~(255 << BARE) | -(ends >> 4 * rank & 1)
     return bool(outline.spare >= 0)
 
 
@@ -205,7 +213,7 @@ def _sweep(outline: Struct) -> None:
     heads = free = marked(outline, ACE, EXPOSED)
     grounds = outline.spare > 0 and outline.deals_left > 0
     for rank in range(ACE, KING + 1):
-        roomy = _is_roomy(outline, rank)
+        roomy = outline.ends >> 4 * rank + 4 & 15 != 0
         room = outline.spare + roomy
         outline.movable[rank] = heads if room >= 2 else free if room == 1 else 0
         movers = outline.movable[rank] & marked(outline, rank, LOOSE)

@@ -3,7 +3,6 @@
 from solver.engine.board.columns import ACE, KING, suit_of
 from solver.engine.proof.outline import (
     BARE,
-    EACH_BYTE,
     GROUNDED,
     NO_BREAK,
     ROWS,
@@ -12,6 +11,7 @@ from solver.engine.proof.outline import (
     marked,
     suits_of,
 )
+from solver.engine.proof.tallies import EACH_BYTE
 from solver.engine.runtime.bits import lowest_bit, wide
 from solver.engine.runtime.kernel import Struct, kernel
 

@@ -25,7 +25,9 @@ def _seek_proof(task: Task) -> Run:
     """The complete search, which first asks the relaxed game. None if memory runs out."""
     packed, memory, search = task.packed, task.memory, None
     try:
-        oracle = Oracle(task.known(), memory, worker=task.worker)
+        oracle = Oracle(
+            task.known(), memory, worker=task.worker, starving_from=task.tuning.starving_from
+        )
         search, status = _search(packed, memory, oracle), PAUSED
         while status == PAUSED:
             before = search.nodes
@@ -44,7 +46,7 @@ def _seek_proof(task: Task) -> Run:
 
 
 def _search(packed: Packed, memory: Memory, oracle: Oracle) -> Exhaustion:
-    return Exhaustion(packed, tuned(packed.position.game, "search"), memory, oracle)
+    return Exhaustion(packed, tuned(packed.position.game, "hard"), memory, oracle)
 
 
 def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:
@@ -85,7 +87,7 @@ def _warm_up(packed: Packed, memory: Memory) -> None:
 
 PROOF = Method(
     "proof",
-    Share(stuck=1, cramped=2, early=1, late=3, late_with_stock=5, hopeful=2, hopeful_with_stock=8),
+    Share(stuck=1, cramped=2, early=1, late=3, late_with_stock=5, hopeful=2, hopeful_with_stock=4),
     _seek_proof,
     _warm_up,
     _write_down,

@@ -7,7 +7,6 @@ from solver.engine.board.columns import ACE, KING, NO_CARD
 from solver.engine.proof.covers import FIRST_PILE, FITTING, dealt_cover, seal
 from solver.engine.proof.outline import (
     BARE,
-    EACH_BYTE,
     GROUNDED,
     LOOSE,
     NO_BREAK,
@@ -15,6 +14,7 @@ from solver.engine.proof.outline import (
     add_card,
     any_child,
     any_parent,
+    count_card,
     expose,
     head_of,
     marked,
@@ -22,6 +22,7 @@ from solver.engine.proof.outline import (
     suits_of,
 )
 from solver.engine.proof.piles import as_pile, ascend, cover_beneath, descend, fits_on, list_piles
+from solver.engine.proof.tallies import EACH_BYTE
 from solver.engine.runtime.bits import lowest_bit, popcount
 from solver.engine.runtime.kernel import Array, Struct, kernel
 
@@ -40,6 +41,7 @@ def _without_gap(word: int, below: int, width: int, top: int) -> int:
 
 @kernel
 def _drop_card(outline: Struct, rank: int, index: int) -> None:
+    count_card(outline, rank, outline.tags[rank] >> 8 * index + 4 & 15, -1)
     rows_below, slots_below = (1 << 8 * index) - 1, ((1 << index) - 1) * EACH_BYTE
     outline.tags[rank] = _without_gap(outline.tags[rank], rows_below, 8, _TOP_ROW)
     outline.parents[rank] = _without_gap(outline.parents[rank], rows_below, 8, _TOP_ROW)

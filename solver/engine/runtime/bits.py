@@ -12,6 +12,7 @@ from numba.core.extending import intrinsic
 from solver.engine.runtime.kernel import Array, kernel
 
 _WORD = types.int64
+_EIGHT_WORDS = ir.VectorType(ir.IntType(8), 64)
 
 
 def _popcount(_context: Any, value: Any) -> Any:
@@ -44,10 +45,23 @@ def _prefetch(_context: Any, array: Any, index: Any) -> Any:
     return types.none(array, _WORD), emit
 
 
+def _nonzero_bytes(_context: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, _s: Any, args: Any) -> Any:
+        data, kind = context.make_array(array)(context, builder, args[0]).data, _EIGHT_WORDS
+        each = builder.load(
+            builder.bitcast(builder.gep(data, [args[1]]), kind.as_pointer()), align=8
+        )
+        return builder.bitcast(builder.icmp_unsigned("!=", each, kind(None)), ir.IntType(64))
+
+    return _WORD(array, _WORD), emit
+
+
 popcount: Callable[[int], int] = intrinsic(_popcount)
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
 high_product: Callable[[int, int], int] = intrinsic(_high_product)
 prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)
+# Of eight words from an index on: a bit for each byte.
+nonzero_bytes: Callable[[Array, int], int] = intrinsic(_nonzero_bytes)
 
 
 @kernel

@@ -39,25 +39,27 @@ class Guide(NamedTuple):
 
 
 def family_of(game: str) -> str:
-    """Games with a stock share one network, and those without share the other."""
+    """Games with a stock share their networks, and so do those without."""
     return SPIDER if GAMES[game].stock else MRS_MOP
 
 
 @cache
-def trained(family: str) -> Struct:
-    """The network that `bench.training.train` writes."""
-    return LAYOUT.read(FOLDER / f"{family}.network")
+def trained(name: str) -> Struct:
+    """A network that `bench.training.train` writes: a family's, or its "-hard" one."""
+    return LAYOUT.read(FOLDER / f"{name}.network")
 
 
 @cache
 def tuned(game: str, kind: str) -> Guide:
     """With one of the sets of weights that `bench.training.tune` writes.
 
-    "search" finds wins, "hard" those that it misses, and "beam" shortens them.
+    "search" finds wins, "hard" those that it misses, and "beam" shortens them. Only the network
+    of "hard" has learnt from searches with every move.
     """
     family = family_of(game)
     weights = Weights(**json.loads(TUNED_FILE.read_text())[f"{family} {kind}"])
-    return Guide(trained(family), trained(family)["output"], weights)
+    network = trained(f"{family}-hard" if kind == "hard" else family)
+    return Guide(network, network["output"], weights)
 
 
 def perturbed(guide: Guide, seed: int, spread: float) -> Guide:

@@ -76,8 +76,8 @@ class Attempt(Search):
         self.space, self._frontier, judge, self._queues = memory.reused("attempt", _first_tables)
         unpack(packed.listing, self.space, self._frontier.rows[1])
         self._judge = guide.in_place_of(judge, self.space.game, packed.deals_left)
-        splits = FREELY if complete else TO_LENGTHEN
-        _restart(self._frontier, self._queues, self._judge, packed.deals_left, splits)
+        self.splits = FREELY if complete else TO_LENGTHEN
+        _restart(self._frontier, self._queues, self._judge, packed.deals_left, self.splits)
         self._state = self._frontier.state
 
     @property

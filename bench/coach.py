@@ -75,7 +75,7 @@ def coached_seed(suits: int, seed: int) -> Coached:
 
 def warm_up() -> None:
     coached_seed(1, 0)
-    solver.solve(solver.deal("mrs-mop", 3689), max_nodes=1_000_000)
+    solver.solve(solver.deal("mrs-mop", 607653), max_nodes=1_000_000)
 
 
 @click.command(help=__doc__)

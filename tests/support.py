@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench.audit import is_condemned
-from solver import Position, Rules
+from solver import Position, Rules, deal
 from solver.engine.board.packing import Packed
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
@@ -97,6 +97,16 @@ def small_losses(count, first=0):
         position = small_position(seed, ALL_RULES[seed % len(ALL_RULES)], *shape, game)
         if exhaust(position, 2000, prunes=False) is False:
             yield position
+
+
+def late_positions(game, count):
+    """By random play up to the last deal, or to just before a short one."""
+    chance = random.Random(0)
+    for seed in range(count):
+        position = deal(game, seed, **vars(ALL_RULES[seed % 24]))
+        while len(position.stock) > 3 * (seed % 5 > 1) and (moves := position.legal_moves()):
+            position = position.play(chance.choice(moves))
+        yield position
 
 
 def breadth_first(position, most):

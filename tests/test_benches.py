@@ -38,6 +38,7 @@ RUNS = {
     "training.tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
     "training.tune_blind": ("--generations 1 --population 4 --deals 1", "0: cost"),
     "training.train": ("spider --rounds 2 --lessons 4 --to .", "round 1:"),
+    "training.train hard": ("spider --hard --rounds 1 --lessons 2 --to .", "round 0:"),
     "training.train_blind": ("--rounds 2 --games 8 --jobs 1 --to net", "round 1,"),
 }
 
@@ -49,7 +50,7 @@ def test_every_benchmark_is_run_here():
     modules = [*(ROOT / "bench").glob("*.py"), *(ROOT / "bench/training").glob("*.py")]
     runnable = (path for path in modules if "__main__" in path.read_text())
     names = {".".join(path.relative_to(ROOT / "bench").with_suffix("").parts) for path in runnable}
-    assert names == {*RUNS, *WITH_PICTURES}
+    assert names == {*(name.split()[0] for name in RUNS), *WITH_PICTURES}
 
 
 def test_tuner_reaches_the_tunables():
@@ -72,7 +73,7 @@ def test_benchmark_runs(name, saved, monkeypatch):
         monkeypatch.setattr("bench.training.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
         monkeypatch.setattr("bench.training.tune_blind.TERMS_FILE", saved(TERMS_FILE.read_text()))
     arguments, expected = RUNS[name]
-    main = importlib.import_module(f"bench.{name}").main
+    main = importlib.import_module(f"bench.{name.split()[0]}").main
     ran = CliRunner().invoke(main, arguments.split(), catch_exceptions=False)
     assert ran.exit_code == 0 and expected in ran.output
 

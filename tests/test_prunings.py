@@ -9,14 +9,16 @@ import pytest
 
 import solver
 from solver import Rules
+from solver.checker.outlines import outline_of, trimmed
+from solver.checker.starving import is_starved
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.status import EXHAUSTED, PAUSED
 from solver.engine.score.guides import tuned
 from solver.engine.win.attempt import Attempt
 from solver.game.games import GAMES
-from solver.game.position import along
-from tests.support import ALL_RULES, exhaust, is_dead, small_position
+from solver.game.position import along, cards_of, lay_out
+from tests.support import ALL_RULES, exhaust, is_dead, late_positions, reachable, small_position
 
 POSITIONS = 1000  # for each of the 24 rule sets
 PACKS = ("spider", "spider", "spiderette")  # one deck has a short last deal too
@@ -86,16 +88,30 @@ def test_no_position_on_or_beside_a_winning_line_is_condemned(game):
 @pytest.mark.parametrize("game", ["simple-simon", "spiderette", "will-o-the-wisp"])
 def test_losses_of_the_one_deck_games_stand_without_pruning(game):
     """Random play up to the last deal loses most games."""
-    chance, outcomes = random.Random(0), Counter()
-    for seed in range(240):
-        position = solver.deal(game, seed, **vars(ALL_RULES[seed % 24]))
-        while len(position.stock) > 3 and (moves := position.legal_moves()):
-            position = position.play(chance.choice(moves))
+    outcomes = Counter()
+    for position in late_positions(game, 240):
         if (won := exhaust(position, 20_000, prunes=False)) is not None:
             found = exhaust(position, 200_000, prunes=True)
             assert found in (won, None)
             outcomes[found] += 1
     assert min(outcomes[False], outcomes[True]) > 5 and outcomes[None] <= outcomes.total() / 20
+
+
+def starved(position):
+    outline = trimmed(outline_of(lay_out(position)))
+    return is_starved(outline, position.stock)
+
+
+@pytest.mark.parametrize("game", ["simple-simon", "spider", "spiderette", None])
+def test_starved_table_never_has_an_empty_column_or_a_finished_run(game):
+    small = (p for rules in (Rules(), Rules(2)) for p, _ in decided(rules))
+    tried = 0
+    for position in filter(starved, late_positions(game, 120) if game else small):
+        cards, others = len([*cards_of(position)]), reachable(position, 200) or ()
+        for other in others:
+            assert all(other.columns) and len([*cards_of(other)]) == cards
+        tried += len(others) > 1
+    assert tried > 1
 
 
 def never_split_a_run(position):

@@ -52,8 +52,8 @@ def test_node_limit_alone_repeats_what_every_method_does(jobs):
         ("spider", 1),
         ("mop", 4),
         ("mop", 55692),
-        ("spiderette", 46),
-        ("spiderette", 83),
+        ("spiderette", 70),
+        ("spiderette", 124),
     ]:
         position = solver.deal(game, seed)
         first, second = (
@@ -82,7 +82,7 @@ def test_node_limit_holds(nodes):
 
 @pytest.mark.parametrize(("limit", "value"), [("timeout", 0.001), ("memory", "8M")])
 def test_limit_gives_unknown_and_is_named(limit, value):
-    result = solver.solve(solver.deal("mop", 3689), **{limit: value})
+    result = solver.solve(solver.deal("mop", 607653), **{limit: value})
     assert (result.verdict, result.limit, result.moves) == ("unknown", limit, ())
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from solver.engine.board.columns import EMPTY, KING, Space, suit_of
 from solver.engine.board.moves import DEALS_LEFT
+from solver.engine.proof.histograms import at_least, ranks_of
 from solver.engine.proof.outline import clear, expose
-from solver.engine.proof.tallies import at_least, ranks_of
 from solver.engine.runtime.bits import lowest_bit, mix, popcount, random_words
 from solver.engine.runtime.kernel import Array, Struct, kernel
 from solver.engine.runtime.sizes import MAX_CARDS, MAX_DEALS

@@ -5,9 +5,9 @@ A column's card fits on one of some piles, or else lies on an open cover that li
 """
 
 from solver.engine.proof.covers import FITTING, can_hold, dealt_cover, seal
+from solver.engine.proof.histograms import at_least, ranks_of
 from solver.engine.proof.outline import clear, expose
 from solver.engine.proof.piles import as_pile, cover_beneath, fits_on, list_piles
-from solver.engine.proof.tallies import at_least, ranks_of
 from solver.engine.runtime.kernel import Array, Struct, kernel
 
 

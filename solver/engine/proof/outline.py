@@ -10,7 +10,7 @@ who may lie on whom is an 8 by 8 bit matrix in one word, with a byte for each ch
 import numpy as np
 
 from solver.engine.board.columns import ACE, KING, OWN_COLUMN
-from solver.engine.proof.tallies import EACH_BYTE, bytes_in_use, excess, ranks_of, total
+from solver.engine.proof.histograms import EACH_BYTE, bytes_in_use, excess, ranks_of, total
 from solver.engine.runtime.bits import lowest_bit, popcount, random_words, wide
 from solver.engine.runtime.kernel import Struct, kernel
 from solver.engine.runtime.sizes import MAX_DEALS
@@ -38,12 +38,9 @@ OUTLINE = np.dtype(
         ("open", "u2", (8,)),
         ("needs", "i8", (MAX_DEALS + 1,)),
         ("deals_left", "i8"),
-        ("exposed", "i8"),  # a tally of the cards
+        ("exposed", "i8"),  # a histogram of the cards
         ("hashes", "i8", (2,)),  # of their ranks and suits
-        (
-            "ends",
-            "i8",
-        ),  # a tally of those that the loose cards cannot all cover: the roomy ranks' parents
+        ("ends", "i8"),  # a histogram of those that the loose cards cannot cover
         ("floors", "i8"),  # columns with no break
         ("spare", "i8"),
         ("leaving", "i8"),  # the kings that may head a finished run

@@ -1,6 +1,7 @@
 """The piles that a column of an outline may hold when a card is dealt onto it."""
 
 from solver.engine.board.columns import ACE, KING, suit_of
+from solver.engine.proof.histograms import EACH_BYTE
 from solver.engine.proof.outline import (
     BARE,
     GROUNDED,
@@ -11,7 +12,6 @@ from solver.engine.proof.outline import (
     marked,
     suits_of,
 )
-from solver.engine.proof.tallies import EACH_BYTE
 from solver.engine.runtime.bits import lowest_bit, wide
 from solver.engine.runtime.kernel import Struct, kernel
 

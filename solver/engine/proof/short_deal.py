@@ -5,6 +5,7 @@ Each takes its column's pile out of the outline, and the other columns keep thei
 
 from solver.engine.board.columns import ACE, KING, NO_CARD
 from solver.engine.proof.covers import FIRST_PILE, FITTING, dealt_cover, seal
+from solver.engine.proof.histograms import EACH_BYTE
 from solver.engine.proof.outline import (
     BARE,
     GROUNDED,
@@ -22,7 +23,6 @@ from solver.engine.proof.outline import (
     suits_of,
 )
 from solver.engine.proof.piles import as_pile, ascend, cover_beneath, descend, fits_on, list_piles
-from solver.engine.proof.tallies import EACH_BYTE
 from solver.engine.runtime.bits import lowest_bit, popcount
 from solver.engine.runtime.kernel import Array, Struct, kernel
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from solver.engine.board.columns import ACE, KING, NO_CARD
 from solver.engine.proof.covers import FIRST_PILE
+from solver.engine.proof.histograms import ranks_of
 from solver.engine.proof.outline import (
     BARE,
     EXPOSED,
@@ -20,13 +21,12 @@ from solver.engine.proof.outline import (
     suits_of,
 )
 from solver.engine.proof.piles import as_pile
-from solver.engine.proof.tallies import ranks_of
 from solver.engine.runtime.bits import popcount, wide
 from solver.engine.runtime.kernel import Array, Struct, kernel
 
 DIGGING = np.dtype(
     [
-        ("supply", "i8"),  # a tally of the most ends that there may be
+        ("supply", "i8"),  # a histogram of the most ends that there may be
         ("cards", "i8"),  # this and the next are as a cover's, of all that was uncovered
         ("joins", "i8"),
         # By rank:
@@ -34,7 +34,7 @@ DIGGING = np.dtype(
         ("heads", "u1", (16,)),  # those that may come to head the run at the end of a column
         # By column:
         ("dug", "i8", (16,)),  # the deepest cover that was uncovered, or 0
-        ("debt", "i8", (16,)),  # a tally of how far its ends are below its share of the supply
+        ("debt", "i8", (16,)),  # a histogram of how far its ends are below its share of the supply
     ]
 )
 

@@ -1,5 +1,5 @@
-"""A *tally* is a count for each rank in one word, four bits to a rank: 0x2010 is one ace and two
-threes. Words with one bit to each rank that they name are tallies too."""
+"""A *histogram* is a count for each rank in one word, four bits to a rank: 0x2010 is one ace and
+two threes. A set of ranks is a histogram of ones."""
 
 from solver.engine.runtime.bits import nonzero_bytes
 from solver.engine.runtime.kernel import Array, kernel
@@ -12,40 +12,40 @@ _EVEN, _GUARDS = 15 * EACH_BYTE, 32 * EACH_BYTE
 
 
 @kernel
-def ranks_of(tally: int) -> int:
+def ranks_of(counts: int) -> int:
     """Those whose count is not 0."""
-    pairs = tally | tally >> 2
+    pairs = counts | counts >> 2
     return (pairs | pairs >> 1) & _EACH_RANK
 
 
 @kernel
-def at_least(tally: int, more: int, other: int) -> bool:
-    """Whether `tally + more >= other`, rank by rank."""
-    even = ((tally & _EVEN) + (more & _EVEN) | _GUARDS) - (other & _EVEN)
-    odd = ((tally >> 4 & _EVEN) + (more >> 4 & _EVEN) | _GUARDS) - (other >> 4 & _EVEN)
+def at_least(counts: int, more: int, other: int) -> bool:
+    """Whether `counts + more >= other`, rank by rank."""
+    even = ((counts & _EVEN) + (more & _EVEN) | _GUARDS) - (other & _EVEN)
+    odd = ((counts >> 4 & _EVEN) + (more >> 4 & _EVEN) | _GUARDS) - (other >> 4 & _EVEN)
     return even & odd & _GUARDS == _GUARDS
 
 
 @kernel
-def _even_excess(tally: int, other: int) -> int:
-    difference = (tally & _EVEN | _GUARDS) - (other & _EVEN)
+def _even_excess(counts: int, other: int) -> int:
+    difference = (counts & _EVEN | _GUARDS) - (other & _EVEN)
     return difference & (difference >> 5 & EACH_BYTE) * 15
 
 
 @kernel
-def excess(tally: int, other: int) -> int:
-    """`max(0, tally - other)`, rank by rank."""
-    return _even_excess(tally, other) | _even_excess(tally >> 4, other >> 4) << 4
+def excess(counts: int, other: int) -> int:
+    """`max(0, counts - other)`, rank by rank."""
+    return _even_excess(counts, other) | _even_excess(counts >> 4, other >> 4) << 4
 
 
 @kernel
-def total(tally: int) -> int:
-    return ((tally & _EVEN) + (tally >> 4 & _EVEN)) * EACH_BYTE >> 56
+def total(counts: int) -> int:
+    return ((counts & _EVEN) + (counts >> 4 & _EVEN)) * EACH_BYTE >> 56
 
 
 @kernel
 def _bits_by_byte(word: int) -> int:
-    """The number of bits in each byte, as a tally of eight ranks."""
+    """The number of bits in each byte, as a histogram of eight ranks."""
     word -= word >> 1 & 0x55 * EACH_BYTE
     word = (word & 0x33 * EACH_BYTE) + (word >> 2 & 0x33 * EACH_BYTE)
     word = word + (word >> 4) & _EVEN

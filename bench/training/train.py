@@ -1,7 +1,7 @@
 """Train a network of a family of games, and write it to the engine.
 
 In each round the network so far guides searches of fresh deals, and learns from those that it
-wins. The first network starts from nothing. That for --hard deals starts from the first, and
+wins. The first network starts from nothing. That for --hidden wins starts from the first, and
 studies longer searches that have every move. A run is seeded, and goes on from its last round,
 which it keeps in --out. It needs the `train` extra.
 """
@@ -46,15 +46,15 @@ class Course(NamedTuple):
     rate: float
     rounds: int
     lessons: int  # in a round. The first rounds have fewer.
-    is_hard: bool
+    is_sequel: bool
 
 
 _NOVELTY = Weights(habit=8, fine_novelty=24, roomy_novelty=-7, turn=100, last_turn=500)
 # The network learns whatever lines it is shown. The cost of a step keeps them from growing.
 _THRIFTY = _NOVELTY._replace(thrift=48, level_novelty=5, column_novelty=14, step=100)
 _STRAYING = _NOVELTY._replace(roomy_novelty=-16, column_novelty=40, turn=150)
-FIRST = Course(_THRIFTY, 1 << 14, 2000, 0.2, 0.02, 50, 800, is_hard=False)
-HARD = Course(_STRAYING, 1 << 16, 10_000, 0.8, 0.007, 30, 400, is_hard=True)
+FIRST = Course(_THRIFTY, 1 << 14, 2000, 0.2, 0.02, 50, 800, is_sequel=False)
+HIDDEN = Course(_STRAYING, 1 << 16, 10_000, 0.8, 0.007, 30, 400, is_sequel=True)
 
 
 def positions(family: str, first_seed: int, course: Course) -> Iterator[Position]:
@@ -69,7 +69,7 @@ def positions(family: str, first_seed: int, course: Course) -> Iterator[Position
         suits = chance.choice([1, 2]) if chance.random() < 0.15 else 4
         position = deal(game, seed, suits=suits, removal=removal, dealing=dealing)
         # Few fresh deals of Spider are hard, but many are after some careless play.
-        is_spoilt = course.is_hard and game == SPIDER and chance.random() < 0.3
+        is_spoilt = course.is_sequel and game == SPIDER and chance.random() < 0.3
         yield spoilt(position, chance) if is_spoilt else position
 
 
@@ -86,10 +86,10 @@ def lessons(
     """Those of one round. The nodes of every search are added to `nodes`."""
     chance, memory = np.random.default_rng(number), Memory(1 << 30)
     guide = Guide(network, network["output"], course.weights)
-    first_seed = TUNING_SEEDS + (number + course.is_hard * FIRST.rounds) * SEEDS_PER_ROUND
+    first_seed = TUNING_SEEDS + (number + course.is_sequel * FIRST.rounds) * SEEDS_PER_ROUND
     for position in positions(family, first_seed, course):
         memory.release()
-        search = Attempt(Packed(position), guide, course.size, memory, complete=course.is_hard)
+        search = Attempt(Packed(position), guide, course.size, memory, complete=course.is_sequel)
         while (status := search.advance(SLICE)) == PAUSED:
             pass
         nodes.append(search.nodes)
@@ -100,16 +100,16 @@ def lessons(
 
 @click.command(help=__doc__)
 @click.argument("family", type=click.Choice([MRS_MOP, SPIDER]))
-@click.option("--hard", is_flag=True)
+@click.option("--hidden", is_flag=True)
 @click.option("--rounds", type=int)
 @click.option("--lessons", "most", type=int, help="In a round.")
 @click.option("--out", default="runs", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--to", default=FOLDER, type=click.Path(file_okay=False, path_type=Path))
-def main(family: str, hard: bool, rounds: int, most: int, out: Path, to: Path) -> None:
-    course, name = (HARD, f"{family}-hard") if hard else (FIRST, family)
+def main(family: str, hidden: bool, rounds: int, most: int, out: Path, to: Path) -> None:
+    course, name = (HIDDEN, f"{family}-hidden") if hidden else (FIRST, family)
     rounds, most = rounds or course.rounds, most or course.lessons
     kept = out / f"{name}-{rounds}-{most}.pt"
-    school = School(kept, lambda: Sequel(trained(family)) if hard else Model())
+    school = School(kept, lambda: Sequel(trained(family)) if hidden else Model())
     for number in school.rounds(rounds, course.rate):
         nodes: list[int] = []
         taught = lessons(school.model.rounded(), family, course, number, nodes)

@@ -1,6 +1,7 @@
 """Tune one set of weights with an evolution strategy, and write it to the engine's weights.json.
 
-KIND is search (finding a win), hard (finding one that search misses) or beam (shortening it).
+KIND is search (finding a win), hard (finding one that search misses), hidden (the same with every
+move) or beam (shortening it).
 The KIND tunables tunes those of `solver/engine/tunables.py`, and prints them.
 Tune again after `bench.training.train`.
 """
@@ -60,9 +61,9 @@ def search_cost(positions: list[Position], guide: Guide) -> float:
     return float(np.mean(np.log(np.array(nodes) + OVERHEAD)) + LENGTH_WEIGHT * np.log(length))
 
 
-def hard_cost(positions: list[Position], guide: Guide) -> float:
+def hard_cost(positions: list[Position], guide: Guide, complete: bool = False) -> float:
     """The nodes to a win, however long."""
-    nodes = [attempted(position, guide, 2 * ATTEMPT_SIZE, True)[0] for position in positions]
+    nodes = [attempted(position, guide, 2 * ATTEMPT_SIZE, complete)[0] for position in positions]
     return float(np.mean(np.log(np.array(nodes) + 8 * OVERHEAD)))
 
 
@@ -104,6 +105,7 @@ def store(game: str, kind: str, weights: Weights) -> None:
 COSTS: dict[str, Callable[[list[Position], Guide], float]] = {
     "search": search_cost,
     "hard": hard_cost,
+    "hidden": partial(hard_cost, complete=True),
     "beam": beam_cost,
 }
 
@@ -134,7 +136,7 @@ def main(game: str, kind: str, **options: Any) -> None:
         return click.echo(tuning_of(best))
     start = np.array(tuned(game, kind).weights)
     fresh = (deal(game, seed) for seed in count(run.first_seed))
-    positions = (hard_deals if kind == "hard" else telling_deals)(fresh)
+    positions = (hard_deals if kind in ("hard", "hidden") else telling_deals)(fresh)
     for weights in evolved(start, partial(cost_of, kind), positions, run):
         store(game, kind, Weights(*weights))
 

@@ -19,7 +19,7 @@ from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import perturbed, tuned
 from solver.engine.win.attempt import SMALLEST_SIZE, Attempt
-from solver.engine.win.restarts import guide_for, is_hard, luby
+from solver.engine.win.restarts import luby
 from solver.game.moves import Line
 
 # Added to the cost of a break. Undoing one and still passing the test is worth more than usual.
@@ -57,12 +57,12 @@ def _seek_hidden_win(task: Task) -> Run:
 
 
 def _screened(task: Task, number: int, oracle: Oracle) -> _Try:
-    guide, urge = guide_for(task, number + 1), _URGES[number // 2 % len(_URGES)]
+    spread = task.tuning.screened_spread / 100 * min(number / 3, 3)
+    guide = perturbed(tuned(task.packed.position.game, "hidden"), number + 1, spread)
+    urge = _URGES[number // 2 % len(_URGES)]
     guide = guide._replace(weights=guide.weights._replace(urge=guide.weights.urge + urge))
     size = min(luby(number + 1) << task.tuning.screened_size, 1 << task.tuning.screened_largest)
-    attempt = ScreenedAttempt(
-        task.packed, guide, size, task.memory, oracle, complete=is_hard(task, number + 1)
-    )
+    attempt = ScreenedAttempt(task.packed, guide, size, task.memory, oracle)
     task.counts["screened attempts"] += 1
     return attempt.line() if (yield from steps_of(attempt, task)) == WON else None
 
@@ -70,7 +70,7 @@ def _screened(task: Task, number: int, oracle: Oracle) -> _Try:
 def _dive(task: Task, number: int, oracle: Oracle) -> _Try:
     """Depth-first search gets through the narrow opening. A plain attempt does better after it."""
     position, tuning = task.packed.position, task.tuning
-    guide, status = tuned(position.game, "hard"), PAUSED
+    guide, status = tuned(position.game, "hidden"), PAUSED
     varied = perturbed(guide, number, tuning.dive_spread / 100)
     dive = Exhaustion(task.packed, varied, task.memory, oracle)
     task.counts["dives"] += 1
@@ -89,7 +89,7 @@ def _dive(task: Task, number: int, oracle: Oracle) -> _Try:
 @warms_up
 def _warm_up(packed: Packed, memory: Memory) -> None:
     guide, oracle = tuned(packed.position.game, "search"), Oracle(Known(memory), memory)
-    ScreenedAttempt(packed, guide, SMALLEST_SIZE, memory, oracle, complete=False).advance(1)
+    ScreenedAttempt(packed, guide, SMALLEST_SIZE, memory, oracle).advance(1)
 
 
 HIDDEN_WINS = Method(

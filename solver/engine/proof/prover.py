@@ -46,7 +46,7 @@ def _seek_proof(task: Task) -> Run:
 
 
 def _search(packed: Packed, memory: Memory, oracle: Oracle) -> Exhaustion:
-    return Exhaustion(packed, tuned(packed.position.game, "hard"), memory, oracle)
+    return Exhaustion(packed, tuned(packed.position.game, "hidden"), memory, oracle)
 
 
 def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:

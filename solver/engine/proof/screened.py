@@ -61,9 +61,8 @@ class ScreenedAttempt(Attempt):
         size: int,
         memory: Memory,
         oracle: Oracle,
-        complete: bool,
     ) -> None:
-        super().__init__(packed, guide, size, memory, complete=complete)
+        super().__init__(packed, guide, size, memory, complete=True)
         self._oracle = oracle
 
     def _search(self, nodes: int) -> int:

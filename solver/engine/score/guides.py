@@ -45,7 +45,7 @@ def family_of(game: str) -> str:
 
 @cache
 def trained(name: str) -> Struct:
-    """A network that `bench.training.train` writes: a family's, or its "-hard" one."""
+    """A network that `bench.training.train` writes: a family's, or its "-hidden" one."""
     return LAYOUT.read(FOLDER / f"{name}.network")
 
 
@@ -53,12 +53,12 @@ def trained(name: str) -> Struct:
 def tuned(game: str, kind: str) -> Guide:
     """With one of the sets of weights that `bench.training.tune` writes.
 
-    "search" finds wins, "hard" those that it misses, and "beam" shortens them. Only the network
-    of "hard" has learnt from searches with every move.
+    "search" finds wins, "hard" those that it misses, and "beam" shortens them. "hidden" is for the
+    wins that resist those, and has a network that learnt from searches with every move.
     """
     family = family_of(game)
     weights = Weights(**json.loads(TUNED_FILE.read_text())[f"{family} {kind}"])
-    network = trained(f"{family}-hard" if kind == "hard" else family)
+    network = trained(f"{family}-hidden" if kind == "hidden" else family)
     return Guide(network, network["output"], weights)
 
 

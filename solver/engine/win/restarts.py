@@ -21,16 +21,12 @@ def luby(number: int) -> int:
     return number + 1 >> 1
 
 
-def is_hard(task: Task, number: int) -> bool:
-    """Whether an attempt has the guide for hard deals, and every move."""
-    return number % task.tuning.easy_every > 0
-
-
-def guide_for(task: Task, number: int) -> Guide:
+def _guide_for(task: Task, number: int) -> Guide:
     """Hard deals need a search that strays further than suits the easy ones, so most attempts
     start from weights tuned on such deals, and the later ones vary those more."""
     position, spread = task.packed.position, task.tuning.spread / 100
-    guide = tuned(position.game, "hard" if is_hard(task, number) else "search")
+    kind = "hard" if number % task.tuning.easy_every else "search"
+    guide = tuned(position.game, kind if (number + 1) % task.tuning.complete_every else "hidden")
     if number == 0 and position.rules.suits < 4:  # less search is then needed before each deal
         turn = guide.weights.turn * position.rules.suits // 4
         return guide._replace(weights=guide.weights._replace(turn=turn))
@@ -43,11 +39,11 @@ def _seek_win(task: Task) -> Run:
     for number in count(task.worker, task.workers):
         size = luby(number) << tuning.restart_size if number else 1 << tuning.first_size
         size, attempt = min(size, 1 << tuning.largest_size), None
-        complete = is_stuck or is_hard(task, number)
+        complete = is_stuck or (number + 1) % tuning.complete_every == 0
         task.counts["attempts"] += 1
         try:
             attempt = Attempt(
-                task.packed, guide_for(task, number), size, task.memory, complete=complete
+                task.packed, _guide_for(task, number), size, task.memory, complete=complete
             )
             status = yield from steps_of(attempt, task, stuck_for)
             if status == WON:
@@ -80,7 +76,7 @@ def _warm_up(packed: Packed, memory: Memory) -> None:
 ATTEMPTS = Method(
     "attempts",
     Share(
-        opening=1, cramped=1, early=9, late=1, late_with_stock=1, hopeful=1, hopeful_with_stock=1
+        opening=1, cramped=1, early=9, late=1, late_with_stock=1, hopeful=1, hopeful_with_stock=2
     ),
     _seek_win,
     _warm_up,

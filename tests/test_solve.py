@@ -53,7 +53,8 @@ def test_node_limit_alone_repeats_what_every_method_does(jobs):
         ("mop", 4),
         ("mop", 55692),
         ("spiderette", 70),
-        ("spiderette", 124),
+        ("spiderette", 128),
+        ("spiderette", 135),
     ]:
         position = solver.deal(game, seed)
         first, second = (

@@ -2,7 +2,7 @@
 
 None of them can change a verdict, only the work that it takes: `tests/test_tunables.py` varies them
 all. A *worth* is the change in nodes, in percent, when one is halved and when it is doubled, as
-`python -m bench.tunables` measures it. `largest_size` and those of hidden wins act only late,
+`python -m bench.tunables` measures it. `largest_size` and those of dives act only late,
 and were measured with `--resists 400000 --deals 6 --max-nodes 2000000`. On so few deals, 5% is
 noise. A size is given as a power of two.
 """
@@ -30,8 +30,8 @@ class Tuning:
 
     # fmt: off
     head_start: int = _row(3000, 0, 10**6, (0, 1), "nodes before a second method gets a turn")
-    early_one_deck: int = _row(25_000, 0, 10**8, (5, 1), "nodes of the early stage")
-    early_two_decks: int = _row(100_000, 0, 10**8, (2, 0), "likewise")
+    early_one_deck: int = _row(25_000, 0, 10**8, (0, -2), "nodes of the early stage")
+    early_two_decks: int = _row(100_000, 0, 10**8, (0, -1), "likewise")
     long_stock: int = _row(40, 1, 100, (1, 0), "cards, with which a deal counts as hopeful")
     burst: int = _row(4, 0, 64, (0, 0), "of the stuck stage, in lengths of the attempt")
 
@@ -43,7 +43,7 @@ class Tuning:
     complete_every: int = _row(8, 1, 100, (4, 0), "attempts, to one with every move")
 
     enough_room: int = _row(3, 1, 13, (1, -2), "spare columns that are hope of a hidden win")
-    screened_size: int = _row(16, 10, 20, (1, 1), "of an attempt at one, times Luby's")
+    screened_size: int = _row(16, 10, 20, (-1, 0), "of an attempt at one, times Luby's")
     screened_largest: int = _row(19, 10, 22, (0, 0), "of any such attempt")
     screened_spread: int = _row(75, 0, 400, (0, 0), "how far their weights stray, in percent")
     dive_positions: int = _row(30_000, 1, 10**6, (0, 5), "after which a dive hands over")
@@ -51,7 +51,7 @@ class Tuning:
     finish_size: int = _row(12, 10, 20, (5, 0), "of the attempt that it hands over to")
 
     first_slice: int = _row(256, 1, 4096, (0, 0), "nodes; the proof's slices then double")
-    starving_from: int = _row(2000, 0, 10**15, (0, 0), "steps; a shorter proof tells more of why")
+    starving_from: int = _row(2000, 0, 10**15, (-1, 2), "steps; a shorter proof tells more of why")
     cache_share: int = _row(40, 0, 80, (0, 0), "of the memory, in percent, for dead outlines")
     # fmt: on
 

@@ -61,6 +61,12 @@ def test_fresh_spider_deal_is_lost_by_its_published_certificate():
     assert solver.verify(claim, proof=FRESH_LOSS).outcome == "confirmed"
 
 
+def test_released_certificate_of_a_game_with_no_stock_still_checks():
+    claim = solver.Result(solver.deal("mop", 836419), "unwinnable")
+    proof = DATA / "format-1/mrs-mop-836419.proof.gz"
+    assert solver.verify(claim, proof=proof).outcome == "confirmed"
+
+
 def test_borrowed_certificate_is_not_confirmed():
     solver.solve(lost := solver.deal("mop", 4), proof="lost.gz")
     for other in (solver.deal("mop", 7), replace(lost, rules=solver.Rules(removal="manual"))):

@@ -7,6 +7,8 @@ import os
 import random
 import shutil
 import struct
+import subprocess
+import sys
 import time
 import zlib
 
@@ -16,14 +18,14 @@ from click.testing import CliRunner
 from PIL import Image, ImageDraw
 
 import solver
-from bench import pictures, screenshots, watched
+from bench import pictures, screenshots
 from solver import Coach, Deal
 from solver.formats.pictures import network, sight_of
 from solver.formats.pictures.pack import NAMES, margins, packs_for
 from solver.game.position import along
 from tests.drawn import drawn, encoded
 from tests.page import settled, tap, tap_card, tap_number
-from tests.support import DATA, cobweb, masked
+from tests.support import DATA, ROOT, cobweb, masked
 
 MOP, SPIDER = solver.deal("mop", 1), solver.deal("spider", 1)
 PICTURE = DATA / "pictures/mrs-mop.png"
@@ -339,4 +341,7 @@ def test_real_app_is_photographed_read_and_followed():
     _, _, cards, _, refused, unmarked, *_ = run(pictures, "shots").splitlines()[-1].split("|")
     right, _, of, _ = cards.split()
     assert int(right) > 0.95 * int(of) > 0 and int(refused) == int(unmarked) == 0
-    assert "| Stopped. | 1 |" in run(watched, "--steps 1")
+    # It starts Playwright, which cannot be where the other tests' browser is.
+    command = [sys.executable, "-m", "bench.watched", "--steps", "1"]
+    env = os.environ | {"PYTHONPATH": str(ROOT)}
+    assert "| Stopped. | 1 |" in subprocess.check_output(command, env=env, text=True)

@@ -138,7 +138,6 @@ def test_undecided_placements_blame_the_limit_and_not_the_cards(cli):
 
 
 @cache
-@cache
 def stuck_games():
     """Where the blind player gave up with many cards face down, none of which can come up."""
     games = (solver.play("spider", seed, effort=1) for seed in range(8))

@@ -101,7 +101,7 @@ def test_certificate_needs_each_of_its_outlines():
         clauses = list(certificate_of(position, Limits()))
         needed = [i for i, clause in enumerate(clauses) if clause[0] in ("outline", "held")]
         assert len(needed) > 5
-        assert not any(is_proof(position, clauses[:i] + clauses[i + 1 :]) for i in needed[::4])
+        assert not any(is_proof(position, clauses[:i] + clauses[i + 1 :]) for i in needed)
 
 
 def mutated(value, chance):
@@ -263,7 +263,7 @@ def test_checker_catches_each_fault_planted_in_the_kernels(saved):
 def test_reasons_hold_in_every_reachable_position(monkeypatch, starving_from):
     monkeypatch.setattr("solver.engine.tunables.USUAL", Tuning(starving_from=starving_from))
     claims = Counter()
-    for position in small_losses(600, first=2000):
+    for position in small_losses(900, first=2000):
         if (positions := reachable(position, 300)) is None:
             continue
         result, cards = decide(position, Limits()), len([*cards_of(position)])
@@ -278,7 +278,7 @@ def test_reasons_hold_in_every_reachable_position(monkeypatch, starving_from):
             )
             assert not is_short or "no suit" not in result.why
         claims.update(word for word in ("emptied", "no suit", "never move") if word in result.why)
-    assert len(claims) == 3 and min(claims.values()) > 10
+    assert len(claims) == 3 and min(claims.values()) > 20
 
 
 def test_too_few_cards_to_deal_is_the_reason_given(cli):

@@ -2,15 +2,18 @@
 needs little memory and checking it little time."""
 
 from collections.abc import Sequence
+from functools import lru_cache, partial
+from itertools import starmap
 from typing import Any
 
-from solver.checker.outlines import KING, NO_CARDS, NO_RANK, Break, Cover, Outline, Rank
+from solver.checker.outlines import KING, NO_CARDS, NO_RANK, Break, Counts, Cover, Outline, Rank
 from solver.game.cards import RANK, RUN_LENGTH
 from solver.game.position import Position, cards_of, deals_left
 from solver.game.table import Table
 
 _COPIES = 8  # of a rank
 _DEALS = 5
+_PARTS_KEPT = 4096
 _SUITS = range(1, 16)
 _MOST_PILES = RUN_LENGTH * (RUN_LENGTH + 1) // 2 + 1  # one for each first and last rank, or none
 
@@ -24,6 +27,10 @@ class Clauses:
         self._covers: list[Cover | None] = [None]
         self._depths = [0]  # of each cover: how many lie beneath one another
         self._ranks: list[Rank] = [NO_RANK]
+        # Most outlines repeat these parts of others.
+        self._break = lru_cache(_PARTS_KEPT, typed=True)(self._read_break)
+        self._needs = lru_cache(_PARTS_KEPT, typed=True)(self._read_needs)
+        self._rank = lru_cache(_PARTS_KEPT, typed=True)(partial(_item, self._ranks))
 
     def add_cover(self, beneath: int, deal: int, piles: list[Any]) -> None:
         depth = _item(self._depths, beneath) + 1
@@ -44,13 +51,11 @@ class Clauses:
 
     def outline(self, deals: int, breaks: list[Any], ranks: list[Any], needs: list[Any]) -> Outline:
         _require((len(breaks), len(ranks), len(needs)) == (self._width, RUN_LENGTH, _DEALS))
-        _require(all(len(counts) in (0, RUN_LENGTH) for counts in needs))
-        _require(all(type(n) is int and abs(n) <= self._cards for counts in needs for n in counts))
         return Outline(
             _among(deals, range(deals_left(self._start) + 1)),
             tuple([None if last is None else self._break(*last) for last in breaks]),
-            (NO_RANK, *[_item(self._ranks, number) for number in ranks], NO_RANK),
-            (NO_CARDS, *[(0, *counts) if counts else NO_CARDS for counts in needs]),
+            (NO_RANK, *map(self._rank, ranks), NO_RANK),
+            (NO_CARDS, *starmap(self._needs, needs)),
         )
 
     def table(self, text: str) -> Table:
@@ -65,7 +70,12 @@ class Clauses:
         stock = stock[len(stock) - _among(int(left), range(len(stock) + 1)) :]
         return Table(cards, hidden, stock, self._start.rules)
 
-    def _break(self, rank: int, card: int, cover: int) -> Break:
+    def _read_needs(self, *counts: int) -> Counts:
+        _require(len(counts) in (0, RUN_LENGTH))
+        _require(all(type(n) is int and abs(n) <= self._cards for n in counts))
+        return (0, *counts) if counts else NO_CARDS
+
+    def _read_break(self, rank: int, card: int, cover: int) -> Break:
         place = _among(rank, range(1, KING + 1)), _among(card, range(_COPIES))
         return Break(*place, _item(self._covers, cover))
 

@@ -8,7 +8,8 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, pairwise, product
+from itertools import chain, pairwise, product, repeat
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from solver.checker.memo import remembered
@@ -35,19 +36,16 @@ class Rank:
     pairs: frozenset[tuple[int, int]] = frozenset()  # a card, and a parent that it may lie on
 
     @cached_property
+    def everyone(self) -> Cards:
+        return frozenset(range(len(self.cards)))
+
+    @cached_property
     def with_parent(self) -> int:
         return len({child for child, _ in self.pairs})
 
     @cached_property
     def key(self) -> str:
         return f"{[suits for suits, _ in self.cards]} {sorted(self.loose)}"
-
-    def holds(self, other: "Rank") -> bool:
-        return (
-            other.pairs <= self.pairs
-            and other.bare <= self.bare
-            and other.grounded <= self.grounded
-        )
 
 
 class Cover(NamedTuple):
@@ -73,11 +71,16 @@ class Outline(NamedTuple):
     @property
     def key(self) -> object:
         """All but the choices."""
-        return self.deals_left, self.breaks, self.needs, *(rank.key for rank in self.ranks)
+        return self.deals_left, self.breaks, self.needs, *map(attrgetter("key"), self.ranks)
 
     def holds(self, other: "Outline") -> bool:
         """Given that their keys are equal."""
-        return all(a is b or a.holds(b) for a, b in zip(self.ranks, other.ranks, strict=True))
+        return all(map(_holds, self.ranks, other.ranks))
+
+
+@remembered
+def _holds(rank: Rank, other: Rank) -> bool:
+    return other.pairs <= rank.pairs and other.bare <= rank.bare and other.grounded <= rank.grounded
 
 
 NO_RANK = Rank()
@@ -163,17 +166,23 @@ def in_suit(rank: Rank, above: Rank, children: Cards) -> Cards:
 
 def finishing_kings(outline: Outline) -> Cards:
     """The kings that may head a run down to an ace."""
-    heads = frozenset(range(len(outline.ranks[ACE].cards)))
-    for rank in range(ACE, KING):
-        heads = heads and in_suit(outline.ranks[rank], outline.ranks[rank + 1], heads)
+    heads = outline.ranks[ACE].everyone
+    for rank, above in pairwise(outline.ranks[ACE : KING + 1]):
+        if not (heads := in_suit(rank, above, heads)):
+            break
     return heads
 
 
 def spare_of(outline: Outline) -> int:
-    spare = outline.breaks.count(None) + len(finishing_kings(outline) & outline.ranks[KING].loose)
-    for rank, above in pairwise(outline.ranks):
-        spare -= len(rank.loose) - min(rank.with_parent, len(above.cards))
-    return spare
+    ranks = outline.ranks
+    room = outline.breaks.count(None) + len(finishing_kings(outline) & ranks[KING].loose)
+    return room - sum(map(_unseated, ranks, ranks[1:]))
+
+
+@remembered
+def _unseated(rank: Rank, above: Rank) -> int:
+    """How many loose cards of a rank must lie on the bare table."""
+    return len(rank.loose) - min(rank.with_parent, len(above.cards))
 
 
 def _is_roomy(rank: Rank, above: Rank) -> bool:
@@ -184,11 +193,14 @@ def trimmed(outline: Outline) -> Outline | None:
     """Without the bare cards that counting rules out. None if it rules out every position."""
     if (spare := spare_of(outline)) != 0:
         return outline if spare > 0 else None
-    ranks = list(outline.ranks)
-    for rank in range(ACE, KING):
-        if ranks[rank + 1].bare and not _is_roomy(ranks[rank], ranks[rank + 1]):
-            ranks[rank + 1] = _none_bare(ranks[rank + 1])
-    return Outline(outline.deals_left, outline.breaks, tuple(ranks), outline.needs)
+    ranks = outline.ranks
+    ranks = (*ranks[: ACE + 1], *map(_trimmed, ranks[ACE:], ranks[ACE + 1 :]))
+    return Outline(outline.deals_left, outline.breaks, ranks, outline.needs)
+
+
+@remembered
+def _trimmed(rank: Rank, above: Rank) -> Rank:
+    return _none_bare(above) if above.bare and not _is_roomy(rank, above) else above
 
 
 @remembered
@@ -201,21 +213,32 @@ def _none_bare(rank: Rank) -> Rank:
 
 def movable_cards(outline: Outline, spare: int) -> list[Cards]:
     """By rank. `heads` may head the run that ends a column; `free` ones with no spare in use."""
-    heads = free = frozenset(range(len(outline.ranks[ACE].cards)))
+    heads = free = outline.ranks[ACE].everyone
     movable: list[Cards] = [frozenset()]
     for rank, above in pairwise(outline.ranks[ACE:]):
-        roomy = _is_roomy(rank, above)
-        room = spare + roomy
-        movable.append(heads if room >= 2 else free if room == 1 else frozenset())
-        heads = in_suit(rank, above, heads) | above.bare
-        free = in_suit(rank, above, free) | (above.bare if roomy else frozenset())
+        cards, heads, free = _climbed(rank, above, spare, heads, free)
+        movable.append(cards)
     return movable
+
+
+@remembered
+def _climbed(
+    rank: Rank, above: Rank, spare: int, heads: Cards, free: Cards
+) -> tuple[Cards, Cards, Cards]:
+    """A rank's movable cards, and the `heads` and `free` cards of the rank above."""
+    roomy = _is_roomy(rank, above)
+    room = spare + roomy
+    return (
+        heads if room >= 2 else free if room == 1 else frozenset(),
+        in_suit(rank, above, heads) | above.bare,
+        in_suit(rank, above, free) | (above.bare if roomy else frozenset()),
+    )
 
 
 def is_closed(outline: Outline, movable: list[Cards], grounds: bool) -> bool:
     """`grounds` says whether a card that goes to an empty column must be marked."""
-    ranks = outline.ranks
-    return all(_is_closed(ranks[r], ranks[r + 1], movable[r], grounds) for r in RANKS)
+    ranks = outline.ranks[ACE:]
+    return all(map(_is_closed, ranks, ranks[1:], movable[ACE:], repeat(grounds)))
 
 
 @remembered

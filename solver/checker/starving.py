@@ -3,19 +3,17 @@
 An *end* is a card that ends a column. Ends are counted by rank.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 from itertools import pairwise
 from operator import and_, or_
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from solver.checker.dealing import suits_of
 from solver.checker.memo import remembered
 from solver.checker.outlines import (
     ACE,
     KING,
-    RANKS,
     Break,
     Cards,
     Cover,
@@ -27,6 +25,8 @@ from solver.checker.outlines import (
     spare_of,
 )
 from solver.game.cards import RANK, Card
+
+Ends: TypeAlias = list[int]  # by rank, from 0 to 14
 
 
 class _Terms(NamedTuple):
@@ -43,15 +43,15 @@ class _Shaft:
     def __init__(self, last: Break) -> None:
         self.last = last
         self.dug: list[Cover] = []
-        self.debt = Counter[int]()  # how far its ends are below the most that they have been
+        self.debt = [0] * (KING + 2)  # how far its ends are below the most that they have been
 
-    def dig(self, supply: Counter[int], heads: list[Cards]) -> bool:
+    def dig(self, supply: Ends, heads: list[Cards]) -> bool:
         """Adds to the supply. True if the column is emptied."""
         while True:
             if not self.dug:
-                parents, cover = frozenset([self.last.rank + 1]), self.last.cover
                 if self.last.card not in heads[self.last.rank]:
                     return False
+                parents, cover = frozenset([self.last.rank + 1]), self.last.cover
             else:
                 (parents, mixed, _), cover = _terms(self.dug[-1].piles), self.dug[-1].beneath
                 ends = {rank for rank in parents | mixed if supply[rank] > self.debt[rank]}
@@ -60,7 +60,8 @@ class _Shaft:
             if cover is None:
                 return True
             self.dug.append(cover)
-            self.debt.update(parents if len(parents) == 1 else ())
+            if len(parents) == 1:
+                self.debt[min(parents)] += 1
             for rank in _terms(cover.piles).lasts:
                 if self.debt[rank]:
                     self.debt[rank] -= 1
@@ -73,11 +74,12 @@ def is_starved(outline: Outline, stock: Sequence[Card]) -> bool:
     if len(stock) >= len(outline.breaks) or spare_of(outline):
         return False
     ranks = outline.ranks
-    supply = +Counter({r: len(ranks[r].cards) - ranks[r - 1].with_parent for r in RANKS})
+    supply = [0, *map(_childless, ranks, ranks[1:])]
     shafts = {column: _Shaft(last) for column, last in enumerate(outline.breaks) if last}
     if _may_empty(outline, shafts, supply, ()):
         return False
-    supply.update(RANK[card] for card in stock)
+    for card in stock:
+        supply[RANK[card]] += 1
     if stock and _may_empty(outline, shafts, supply, stock):
         return False
     piles = [pile for shaft in shafts.values() for cover in shaft.dug for pile in cover.piles]
@@ -85,13 +87,13 @@ def is_starved(outline: Outline, stock: Sequence[Card]) -> bool:
 
 
 def _may_empty(
-    outline: Outline, shafts: dict[int, _Shaft], supply: Counter[int], dealt: Sequence[Card]
+    outline: Outline, shafts: dict[int, _Shaft], supply: Ends, dealt: Sequence[Card]
 ) -> bool:
     before = None
-    while before != supply.total():
-        before = supply.total()
+    while before != supply:
+        before = supply.copy()
         heads = _heads(outline, supply)
-        if any(heads[r] & _firsts(*outline.ranks[r : r + 2]) for r in RANKS if heads[r]):
+        if any(map(_has_first, outline.ranks, outline.ranks[1:], heads)):
             return True
         for column, shaft in shafts.items():
             is_clear = column >= len(dealt) or supply[RANK[dealt[column]] + 1]
@@ -100,27 +102,32 @@ def _may_empty(
     return False
 
 
-def _heads(outline: Outline, supply: Counter[int]) -> list[Cards]:
+@remembered
+def _childless(below: Rank, rank: Rank) -> int:
+    return max(len(rank.cards) - below.with_parent, 0)
+
+
+def _heads(outline: Outline, supply: Ends) -> list[Cards]:
     """By rank, the exposed cards that may come to head an end's run and have a parent to go to."""
-    heads, found = frozenset(range(len(outline.ranks[ACE].cards))), [frozenset[int]()]
-    for number, (rank, above) in enumerate(pairwise(outline.ranks[ACE:]), ACE):
-        may_move = supply[number + 1] > 0
-        found.append(heads if may_move else frozenset())
-        heads = (_parents(rank, heads) if may_move else in_suit(rank, above, heads)) | above.bare
+    ranks, none = outline.ranks, frozenset[int]()
+    heads, found = ranks[ACE].everyone, [none]
+    for rank, above, ends in zip(ranks[ACE:], ranks[ACE + 1 :], supply[ACE + 1 :], strict=False):
+        found.append(heads if ends else none)
+        heads = _heads_above(rank, above, heads, ends > 0)
     return found
 
 
 @remembered
-def _parents(rank: Rank, children: Cards) -> Cards:
-    return frozenset(parent for child, parent in rank.pairs if child in children)
+def _heads_above(rank: Rank, above: Rank, heads: Cards, may_move: bool) -> Cards:
+    parents = {parent for child, parent in rank.pairs if child in heads}
+    return above.bare | (parents if may_move else in_suit(rank, above, heads))
 
 
 @remembered
-def _firsts(rank: Rank, above: Rank) -> Cards:
-    """The loose cards that may lie on the bare table."""
-    if rank.with_parent > len(above.cards):
-        return rank.loose
-    return rank.loose - {child for child, _ in rank.pairs}
+def _has_first(rank: Rank, above: Rank, cards: Cards) -> bool:
+    """Whether one of these cards is loose and may lie on the bare table."""
+    seated = {child for child, _ in rank.pairs} if rank.with_parent <= len(above.cards) else set()
+    return bool(cards & (rank.loose - seated))
 
 
 @remembered
@@ -130,16 +137,16 @@ def _terms(piles: frozenset[Pile]) -> _Terms:
     return _Terms(frozenset(parents), frozenset(reduce(and_, mixed)), frozenset(lasts))
 
 
-def _may_finish(outline: Outline, piles: list[Pile], supply: Counter[int]) -> bool:
+def _may_finish(outline: Outline, piles: list[Pile], supply: Ends) -> bool:
     """Whether some suit has, in each rank, a card that may come to have its child on it."""
     suits = 15
     for number in range(KING, ACE, -1):
         below, rank = outline.ranks[number - 1 : number + 1]
         if supply[number]:
-            cards = frozenset(range(len(rank.cards)))
+            cards = rank.everyone
             more = [own for pile in piles for r, own in pile if r == number]
         else:
-            cards = in_suit(below, rank, frozenset(range(len(below.cards))))
+            cards = in_suit(below, rank, below.everyone)
             more = [a & b for pile in piles for (r, a), (_, b) in pairwise(pile) if r == number]
         if not (suits := suits & reduce(or_, more, suits_of(rank, cards))):
             return False

@@ -55,7 +55,7 @@ def _subsets(cards: set[int]) -> Iterator[set[int]]:
 def _keep_run(ranks: list[Rank], moved: Place) -> bool:
     """The card that has just moved heads a run that ends its column. False if it cannot."""
     top, card = moved
-    heads: list[Cards] = [frozenset(), frozenset(range(len(ranks[ACE].cards)))]
+    heads: list[Cards] = [frozenset(), ranks[ACE].everyone]
     for rank, above in pairwise(ranks[ACE : top + 1]):
         heads.append(in_suit(rank, above, heads[-1]) | above.bare)
     if card not in heads[top]:

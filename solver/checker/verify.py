@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from solver.checker.certificate import Certificate, FlawError
-from solver.checker.memo import keep_within
+from solver.checker.memo import forget, keep_within
+from solver.collector import collector_paused
 from solver.game.answers import optional
 from solver.game.errors import IllegalMoveError, plural
 from solver.game.limits import Limits, Progress, unwatched
@@ -43,6 +44,7 @@ def check_win(position: Position, moves: Line) -> Verification:
     return Verification("confirmed", f"all {len(moves)} moves are legal, and they win")
 
 
+@collector_paused()
 def check_loss(
     position: Position, clauses: Iterable[object], limits: Limits, progress: Progress = unwatched
 ) -> Verification:
@@ -65,6 +67,8 @@ def check_loss(
                 return _too_large("timeout")
     except FlawError as flaw:
         return Verification("unconfirmed", f"the certificate is no proof: {flaw}")
+    finally:
+        forget()
     parts = f"{plural(len(certificate.positions), 'position')} and {plural(outlines, 'outline')}"
     return Verification("confirmed", f"no move leaves the certificate's {parts}, and none is won")
 

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack
+from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import mean, median
@@ -21,12 +22,12 @@ import click
 
 from bench.tables import duration, heading, row
 from solver.game.games import GAMES, MRS_MOP
-from solver.game.result import UNWINNABLE, VERDICTS, WINNABLE
+from solver.game.result import UNDECIDED, UNWINNABLE, VERDICTS, WINNABLE
 
 _HERE = Path(__file__).parent.parent
 _AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}
 _TURN = 4  # deals; a shared machine's speed drifts within a second
-_ROUNDS = 3  # of start-ups, of which the quickest counts
+_ROUNDS = 3  # of start-ups and batches, of which the quickest counts
 _WORKER = """
 import json, sys, solver
 solver.solve(solver.deal("spiderette", 48), max_nodes=300_000)  # loads every method
@@ -44,18 +45,42 @@ class Solved(NamedTuple):
     length: int
 
 
+def timed(tree: Path, *words: object, **environment: str) -> float:
+    """The seconds of a command."""
+    command, start = [sys.executable, "-m", "solver", *map(str, words)], time.perf_counter()
+    env = os.environ | _AS_INSTALLED | environment
+    subprocess.run(command, cwd=tree, env=env, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
 def start_up(tree: Path, runs: int) -> tuple[float, float]:
-    """The seconds of a first solve, and the least of some later ones."""
-    command, times = [sys.executable, "-m", "solver", "solve", MRS_MOP, "1"], []
+    """The seconds of a first solve, and the least of some later ones that do not shorten."""
     with tempfile.TemporaryDirectory() as cache:
-        for _ in range(1 + runs):
-            start, env = (
-                time.perf_counter(),
-                os.environ | {"NUMBA_CACHE_DIR": cache} | _AS_INSTALLED,
-            )
-            subprocess.run(command, cwd=tree, env=env, check=True, capture_output=True)
-            times.append(time.perf_counter() - start)
-    return times[0], min(times[1:])
+        solve = partial(timed, tree, "solve", MRS_MOP, 1, NUMBA_CACHE_DIR=cache)
+        return solve(), min(solve("--shorten", 0) for _ in range(runs))
+
+
+def batch(tree: Path, game: str, seeds: range, timeout: float) -> tuple[float, float, int]:
+    """With one worker: its seconds by the clock, the median of its deals', and the unknown ones."""
+    with tempfile.TemporaryDirectory() as folder:
+        options = "--timeout", timeout, "--jobs", 1, "--out", (out := Path(folder, "out.jsonl"))
+        seconds = timed(tree, "batch", game, "--seeds", f"{seeds[0]}-{seeds[-1]}", *options)
+        _, *records = map(json.loads, out.read_text().splitlines())
+    unknown = sum(record["verdict"] == UNDECIDED for record in records)
+    return seconds, median(record["total_seconds"] for record in records), unknown
+
+
+def compare_batches(other: Path, game: str, seeds: range, timeout: float) -> None:
+    trees = {"this tree": _HERE, "the other": other}
+    for tree in trees.values():
+        timed(tree, "batch", "spiderette", "--seeds", "0-99", "--timeout", 0.2)  # compiles
+    rounds = [
+        [batch(tree, game, seeds, timeout) for tree in trees.values()] for _ in range(_ROUNDS)
+    ]
+    heading(f"a batch of {GAMES[game].title}", "by the clock", "median deal", "unknown")
+    for name, *runs in zip(trees, *rounds, strict=True):
+        seconds, typical, unknown = map(min, zip(*runs, strict=True))
+        row(name, duration(seconds), duration(typical), unknown)
 
 
 def solved(trees: list[Path], game: str, seeds: range, limits: object) -> list[list[Solved]]:
@@ -95,6 +120,7 @@ def compare(other: Path, game: str, seeds: range, limits: object) -> None:
 @click.option("--deals", default=1000)
 @click.option("--timeout", default=10.0)
 @click.option("--max-nodes", type=int, help="In place of --timeout.")
+@click.option("--batches", is_flag=True, help="Time `cobweb batch` in place of `solver.solve`.")
 @click.option("--starts", default=10, help="Warm starts to time. 0 leaves out the first one too.")
 def main(
     other: Path,
@@ -103,6 +129,7 @@ def main(
     deals: int,
     timeout: float,
     max_nodes: int | None,
+    batches: bool,
     starts: int,
 ) -> None:
     if sys.platform == "linux":
@@ -110,8 +137,12 @@ def main(
         click.get_current_context().call_on_close(lambda: os.sched_setaffinity(0, cores))
         os.sched_setaffinity(0, {max(cores)})
     limits = {"max_nodes": max_nodes} if max_nodes else {"timeout": timeout}
+    seeds = range(first_seed, first_seed + deals)
     for game in games:
-        compare(other, game, range(first_seed, first_seed + deals), limits)
+        if batches:
+            compare_batches(other, game, seeds, timeout)
+        else:
+            compare(other, game, seeds, limits)
     if starts:
         heading("tree", "first solve", "warm solve")
         rounds = [[start_up(tree, starts) for tree in (_HERE, other)] for _ in range(_ROUNDS)]

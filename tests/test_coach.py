@@ -403,7 +403,7 @@ def test_outlook_tells_a_hopeful_game_from_a_hopeless_one_at_once(typed):
         for name in ("hopeful", "hopeless")
     ]
     hopeful, hopeless = (int(re.search(r"may lie, (\d+) can be won", out)[1]) for out in outs)
-    assert hopeful >= 15 and hopeless <= 10  # of 20
+    assert hopeful >= 18 and hopeless <= 13  # of 20
     assert "only to see the stock's cards" in outs[1]
 
 

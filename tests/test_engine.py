@@ -7,10 +7,10 @@ import pytest
 import solver
 from solver.analysis.bound import lower_bound
 from solver.analysis.count import count_positions
-from solver.analysis.decide import decide
+from solver.analysis.decide import decide, decide_each
 from solver.engine.board.columns import FACE_DOWN
 from solver.engine.board.keys import key_of
-from solver.engine.board.moves import MOVES, list_moves, moves_owed, play
+from solver.engine.board.moves import DEALS_LEFT, MOVES, list_moves, moves_owed, play
 from solver.engine.board.packing import CARD_CODES, Packed, decode_line, encode_line
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import ENTRY, recall, remember
@@ -20,6 +20,7 @@ from solver.engine.runtime.kernel import entry, struct
 from solver.engine.runtime.lanes import LANES, faded, load, minus, plus, weighed
 from solver.engine.runtime.lanes import store as store_lanes
 from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.status import EXHAUSTED, PAUSED
 from solver.engine.score.guides import tuned
 from solver.engine.score.judge import (
     NO_EFFECT,
@@ -235,6 +236,32 @@ def test_attempt_is_the_same_in_tables_that_another_game_has_used():
     first = {game: searched(game, Memory(1 << 28)) for game in GAMES}
     for game in reversed(GAMES):
         assert searched(game, Memory(1 << 28)) == first[game]
+
+
+def test_attempt_with_every_move_skips_no_position():
+    exhausted = 0
+    for seed in range(1200):
+        rules, memory = ALL_RULES[seed % len(ALL_RULES)], Memory(1 << 28)
+        position = small_position(seed, rules, 2, 4 + seed % 2, seed % 3, seed % 5 < 2)
+        attempt = Attempt(Packed(position), tuned("spider", "search"), 1024, memory, complete=True)
+        while (status := attempt.advance(1024)) == PAUSED:
+            pass
+        if status == EXHAUSTED:
+            rows = attempt.rows[1:, : DEALS_LEFT + 1].tolist()
+            met = {tuple(row if row[-1] else [*sorted(row[:-1]), 0]) for row in rows}
+            assert (len(met), None) == count_positions(position, Limits())
+            exhausted += len(met) > 20
+        memory.release()
+    assert exhausted > 100
+
+
+@pytest.mark.parametrize("game", ["mrs-mop", "spider"])
+def test_deals_decided_together_are_decided_as_they_are_alone(game):
+    positions, limits = [solver.deal(game, seed) for seed in range(40)], Limits(None, 20_000)
+    for together in decide_each(positions, limits):
+        alone = decide(together.position, limits)
+        assert 0 < together.seconds <= together.total_seconds
+        assert replace(together, seconds=alone.seconds, total_seconds=alone.total_seconds) == alone
 
 
 @entry

@@ -1,7 +1,10 @@
+from contextlib import suppress
+from itertools import product, starmap
+
 import pytest
 
-from solver import Deal, IllegalMoveError, Remove, Shift
-from tests.support import run_of, table
+from solver import Deal, IllegalMoveError, Remove, Rules, Shift
+from tests.support import run_of, small_position, table
 
 
 def test_run_moves_onto_another_suit():
@@ -75,3 +78,17 @@ def test_illegal_move_is_refused_with_its_reason(move, reason):
     position = table("9H 8S", "6D 5D", "KC", "", hidden=(0, 1, 0, 0), removal="manual")
     with pytest.raises(IllegalMoveError, match=reason):
         position.play(move)
+
+
+def test_a_shift_is_played_only_if_it_is_listed_as_legal():
+    numbers, counts = range(-1, 7), range(-1, 15)
+    for seed in range(12):
+        position = small_position(seed, Rules(1 + seed % 2), 2, 5, 0, seed % 3 == 0)
+        for _ in range(6):
+            legal, played = position.legal_moves(), []
+            for move in starmap(Shift, product(numbers, numbers, counts)):
+                with suppress(IllegalMoveError):
+                    position.play(move)
+                    played.append(move)
+            assert set(played) == set(legal)
+            position = position.play(*legal[-1:])

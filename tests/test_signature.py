@@ -35,15 +35,15 @@ def signature():
 
 def test_counts_are_the_signature():
     assert signature() == {
-        "easy wins": [352, 248, 353, 531, 1795, 526],
-        "one suit": 147,
-        "losses": [(10179, 2019), (6310, 1222), (7101, 2013), (5570, 482), (42, 13), (5311, 223)],
-        "hidden wins": [("best-first", 44424, 179), ("best-first", 57272, 96)],
+        "easy wins": [653, 269, 426, 621, 5187, 1289],
+        "one suit": 153,
+        "losses": [(10179, 2019), (6310, 1222), (7101, 2013), (5570, 482), (41, 13), (5311, 223)],
+        "hidden wins": [("best-first", 44426, 179), ("best-first", 57272, 96)],
         "late schedule": [
-            ("best-first", 176664, 279),
+            ("best-first", 178179, 279),
             ("relaxation", 38016, 3999),
-            ("relaxation", 42521, 6776),
-            ("best-first", 39782, 96),
+            ("relaxation", 42520, 6776),
+            ("best-first", 55339, 93),
         ],
         "proofs across deals": [("relaxation", 41492, 3652), ("relaxation", 746, 273)],
         "depth-first proof": ("depth-first", 12251, 4091),

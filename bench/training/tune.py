@@ -38,8 +38,8 @@ from solver.game.result import WINNABLE
 
 ATTEMPT_SIZE = 1 << 13
 BEAM_WIDTH = 60
-LENGTH_WEIGHT = 2
-OVERHEAD = 400  # dealing and replaying cost about as much as this many nodes
+LENGTH_WEIGHT = 1
+OVERHEAD = 300  # dealing and replaying cost about as much as this many nodes
 
 
 def attempted(
@@ -100,7 +100,8 @@ def store(game: str, kind: str, weights: Weights) -> None:
     sets, family = json.loads(TUNED_FILE.read_text()), family_of(game)
     used = {"thrift", "variety"} if kind == "beam" else set(Weights._fields) - {"variety"}
     used -= {"turn", "last_turn", "variety"} if family == MRS_MOP else set()
-    sets[f"{family} {kind}"] = {k: v for k, v in weights._asdict().items() if v and k in used}
+    changed = {k: v for k, v in weights._asdict().items() if v != Weights._field_defaults[k]}
+    sets[f"{family} {kind}"] = {k: v for k, v in changed.items() if k in used}
     TUNED_FILE.write_text(json.dumps(sets, indent=1) + "\n")
 
 
@@ -112,9 +113,14 @@ COSTS: dict[str, Callable[[list[Position], Guide], float]] = {
 }
 
 
+def varied(game: str, kind: str, weights: list[int]) -> Guide:
+    """`slack` stays as it is: it saves time, which a count of nodes does not see."""
+    guide = tuned(game, kind)
+    return guide._replace(weights=Weights(*weights)._replace(slack=guide.weights.slack))
+
+
 def cost_of(kind: str, positions: list[Position], weights: list[int]) -> float:
-    guide = tuned(positions[0].game, kind)._replace(weights=Weights(*weights))
-    return COSTS[kind](positions, guide)
+    return COSTS[kind](positions, varied(positions[0].game, kind, weights))
 
 
 def tuning_of(values: list[int]) -> Tuning:
@@ -140,7 +146,7 @@ def main(game: str, kind: str, **options: Any) -> None:
     fresh = (deal(game, seed) for seed in count(run.first_seed))
     positions = (hard_deals if kind in ("hard", "hidden") else telling_deals)(fresh)
     for weights in evolved(start, partial(cost_of, kind), positions, run):
-        store(game, kind, Weights(*weights))
+        store(game, kind, varied(game, kind, weights).weights)
 
 
 if __name__ == "__main__":

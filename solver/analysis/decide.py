@@ -1,6 +1,8 @@
 """Deciding a position whose cards are all known: the search, the shortening and the replay."""
 
 import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from solver.analysis.bound import lower_bound
 from solver.analysis.shorten import cleaned, shortened, shortest
@@ -10,6 +12,23 @@ from solver.game.limits import Extra, Limits, Progress, unwatched
 from solver.game.position import Position
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Interrupted, Result
 from solver.game.table import Table
+
+if TYPE_CHECKING:
+    from solver.engine.win.opening import Opening
+
+
+def decide_each(
+    positions: Sequence[Position], limits: Limits, shorten: Extra | None = 0
+) -> list[Result]:
+    """As `decide`, but all the openings come first. Taking turns, the search and the referee would
+    push each other out of the processor's cache."""
+    from solver.engine.methods import warm_up
+    from solver.engine.win.opening import attempt_opening
+
+    warm_up()
+    openings = [attempt_opening(position, limits) for position in positions]
+    pairs = zip(positions, openings, strict=True)
+    return [decide(position, limits, shorten=shorten, opening=own) for position, own in pairs]
 
 
 def decide(
@@ -21,6 +40,7 @@ def decide(
     progress: Progress = unwatched,
     stats: bool = False,
     exact_cover: bool = False,
+    opening: "Opening | None" = None,
 ) -> Result:
     """The position must be legal and settled. With `shorten` None the line is
     left as it was found. With `exact_cover` a proof takes longer, to show more cards covered."""
@@ -31,8 +51,8 @@ def decide(
 
     warm_up()
     tuning = NEVER_STARVING if exact_cover else USUAL
-    start = time.perf_counter()
-    conclusion = search(position, limits, jobs, progress, tuning, stats)
+    start = time.perf_counter() - (opening.seconds if opening else 0)
+    conclusion = search(position, limits, jobs, progress, tuning, stats, opening)
     finding, finder, limit, nodes, counted, warming = conclusion
     start += warming
     seconds = _since(start)

@@ -81,24 +81,22 @@ def search(
     progress: Progress = unwatched,
     tuning: Tuning = USUAL,
     stats: bool = False,
+    opening: Opening | None = None,
 ) -> Conclusion:
-    """Decide a settled position within the limits."""
-    start, packed = time.perf_counter(), Packed(position)
-    opening = attempt_opening(packed, limits, tuning)
-    seconds = time.perf_counter() - start
+    """Decide a settled position within the limits. Its `opening` may have been attempted."""
+    opening = opening or attempt_opening(position, limits, tuning)
     if opening.line is not None:
-        counted = _stats_of([], opening, seconds) if stats else None
+        counted = _stats_of([], opening) if stats else None
         return Conclusion(
             Win("best-first", opening.line), ATTEMPTS.name, None, opening.nodes, counted
         )
+    deadline = time.perf_counter() + limits.seconds - opening.seconds
     jobs = max(1, min(jobs, limits.memory // LEAST_MEMORY, limits.nodes - opening.nodes))
     memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
     shared = Known(memory.share(), tuning) if jobs > 1 and limits.timeout else None
-    race = _Race(
-        packed, limits, tuning, opening, start + limits.seconds, [0] * jobs, memory, shared
-    )
+    race = _Race(Packed(position), limits, tuning, opening, deadline, [0] * jobs, memory, shared)
     best = _work(race, 0, progress) if jobs == 1 else _work_together(race, progress)
-    counted = _stats_of(race.runs, opening, seconds) if stats else None
+    counted = _stats_of(race.runs, opening) if stats else None
     return best._replace(nodes=opening.nodes + sum(race.spent), stats=counted, warming=race.warming)
 
 
@@ -128,7 +126,7 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
     methods = {m.name: m for m in METHODS if not m.is_one_search or race.known or worker == 0}
     running, own_cache = dict[str, _Running](), race.known
-    _, opened, is_stuck = race.opening
+    opened, is_stuck = race.opening.nodes, race.opening.is_stuck
     turns = Turns(race.packed.position, race.tuning, is_stuck * burst_after(opened, race.tuning))
     budget = (race.limits.nodes - opened) // race.jobs
     nodes, patience, deadline = 0, math.inf, race.deadline
@@ -182,8 +180,8 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
         memory.release()
 
 
-def _stats_of(runs: list[_Running], opening: Opening, seconds: float) -> Stats:
-    """Summed over the workers. The opening, which took these `seconds`, counts as an attempt."""
+def _stats_of(runs: list[_Running], opening: Opening) -> Stats:
+    """Summed over the workers. The opening counts as an attempt."""
     stats: Stats = {}
     for method in METHODS:
         own, counts = [run for run in runs if run.method is method], Counter[str]()
@@ -195,7 +193,7 @@ def _stats_of(runs: list[_Running], opening: Opening, seconds: float) -> Stats:
             **dict.fromkeys(method.counters, 0),
             **counts,
         }
-    first = {"nodes": opening.nodes, "seconds": seconds, "attempts": 1}
+    first = {"nodes": opening.nodes, "seconds": opening.seconds, "attempts": 1}
     for name, count in (first | {"out of moves": opening.is_stuck}).items():
         stats[ATTEMPTS.name][name] = round(stats[ATTEMPTS.name][name] + count, 6)
     return stats

@@ -13,6 +13,9 @@ DECK_SUITS = {4: SUITS, 3: "SHSC", 2: "SHHS", 1: "SSSS"}
 
 SYMBOLS = dict(zip(SUITS, "♠♥♦♣", strict=True))
 RANK = {rank + suit: value for value, rank in enumerate(RANKS, 1) for suit in SUITS}
+ACES = frozenset(card for card, value in RANK.items() if value == 1)
+# The cards on which each card may be put.
+PARENTS = {card: frozenset(p for p in RANK if RANK[p] == value + 1) for card, value in RANK.items()}
 # The card that continues each card's run. An ace has none.
 NEXT_IN_RUN = {card: RANKS[value - 2] + card[1] for card, value in RANK.items() if value > 1}
 

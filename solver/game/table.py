@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from solver.game.cards import (
+    ACES,
     NEXT_IN_RUN,
+    PARENTS,
     RANK,
     RUN_LENGTH,
     SUITS,
@@ -120,33 +122,46 @@ class Table:
             raise InputError(f"the playable card of column {index + 1} is unknown: name it first")
 
     def _shift(self, move: Shift) -> None:
-        columns, source, target, count = self.columns, move.source - 1, move.target - 1, move.count
-        if not (0 <= source < len(columns) and 0 <= target < len(columns)):
-            source, target = self._index(move.source), self._index(move.target)  # one objects
-        giver, taker = columns[source], columns[target]
-        cards = giver[-count:]
-        face_up = len(giver) - self.hidden[source]
-        if source == target:
-            raise IllegalMoveError("the cards must go to another column")
-        if not giver:
-            raise IllegalMoveError(f"column {move.source} is empty")
-        if count < 1:
-            raise IllegalMoveError("at least one card must move")
-        if count > face_up or cards[0] == UNKNOWN or (count > 1 and not is_run(cards)):
-            self._check_known(source)
-            raise IllegalMoveError(
-                f"column {move.source} does not end in {count} face-up cards that descend in suit"
-            )
-        if taker and RANK.get(taker[-1]) != RANK[cards[0]] + 1:
-            self._check_known(target)
-            child, parent = (face(shown_as(c, self.shown_suits)) for c in (cards[0], taker[-1]))
-            raise IllegalMoveError(f"{child} does not go onto {parent}")
-        taker += cards
-        del giver[-count:]
-        if giver and (count == face_up or (face_up > RUN_LENGTH and giver[-1][0] == "A")):
+        """Every line is replayed, so a legal move takes few steps here. `_objection` has words."""
+        source, target, count = move.source - 1, move.target - 1, move.count
+        try:
+            giver, taker = self.columns[source], self.columns[target]
+            head, face_up = giver[-count], len(giver) - self.hidden[source]
+            parents = PARENTS[head]
+        except LookupError:
+            raise self._objection(move) from None
+        if source < 0 or target < 0 or giver is taker or (taker and taker[-1] not in parents):
+            raise self._objection(move)
+        if count == 1:
+            taker.append(giver.pop())
+        elif 1 < count <= face_up and is_run(cards := giver[-count:]):
+            taker += cards
+            del giver[-count:]
+        else:
+            raise self._objection(move)
+        if giver and (count == face_up or (face_up > RUN_LENGTH and giver[-1] in ACES)):
             self._settle(source)
-        if len(taker) >= RUN_LENGTH and cards[-1][0] == "A":
+        if taker[-1] in ACES and len(taker) >= RUN_LENGTH:
             self._settle(target)
+
+    def _objection(self, move: Shift) -> IllegalMoveError:
+        """To a shift that is not legal."""
+        source, target = self._index(move.source), self._index(move.target)
+        giver, taker = self.columns[source], self.columns[target]
+        if source == target:
+            return IllegalMoveError("the cards must go to another column")
+        if not giver:
+            return IllegalMoveError(f"column {move.source} is empty")
+        if move.count < 1:
+            return IllegalMoveError("at least one card must move")
+        self._check_known(source)
+        if move.count > self.run_length(source):
+            cards = f"{move.count} face-up cards that descend in suit"
+            return IllegalMoveError(f"column {move.source} does not end in {cards}")
+        self._check_known(target)
+        pair = giver[-move.count], taker[-1]
+        child, parent = (face(shown_as(card, self.shown_suits)) for card in pair)
+        return IllegalMoveError(f"{child} does not go onto {parent}")
 
     def _against_removal(self, index: int) -> str | None:
         if self.rules.removal == "automatic":
@@ -175,7 +190,8 @@ class Table:
             raise IllegalMoveError(objection)
         for index, column in enumerate(self.columns[: len(self.stock)]):
             column.append(self.stock.pop(0))
-            self._settle(index)
+            if column[-1] in ACES:
+                self._settle(index)
 
     def _finish(self, index: int) -> None:
         self.events.append(Finished(index + 1, self.columns[index][-1][1]))
@@ -189,7 +205,7 @@ class Table:
                 self.hidden[index] -= 1
                 self.events.append(Turned(index + 1, column[-1]))
             elif (
-                column[-1][0] == "A"
+                column[-1] in ACES
                 and self.rules.removal == "automatic"
                 and len(column) - self.hidden[index] >= RUN_LENGTH
                 and is_run(column[-RUN_LENGTH:])

@@ -1,10 +1,11 @@
 """What a worker does: turn deals into records."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from solver.analysis.blind import play_blind
-from solver.analysis.decide import decide
+from solver.analysis.decide import decide_each
 from solver.deals import deal
 from solver.formats.json.batch_file import CRASHED, Record, Series
 from solver.formats.json.cobweb import line_data
@@ -47,8 +48,15 @@ def prepare(job: Job) -> None:
 
 
 def run_items(job: Job, items: list[Item]) -> list[Record]:
-    run = _played if job.series.is_blind else _graded if job.series.tries else _solved
-    return [_labels(job, item) | run(job, item) for item in items]
+    positions = [position_of(job.series, item) for item in items]
+    if job.series.is_blind:
+        records = list(map(partial(_played, job), items, positions))
+    else:
+        results = decide_each(positions, job.limits, job.shorten if job.lines else None)
+        records = [
+            _graded(job, r) if job.series.tries else record_of(r, job.lines) for r in results
+        ]
+    return [_labels(job, item) | record for item, record in zip(items, records, strict=True)]
 
 
 def crashed(job: Job, item: Item) -> Record:
@@ -71,13 +79,6 @@ def position_of(series: Series, item: Item) -> Position:
     )
 
 
-def _solved(job: Job, item: Item) -> Record:
-    result = decide(
-        position_of(job.series, item), job.limits, shorten=job.shorten if job.lines else None
-    )
-    return record_of(result, job.lines)
-
-
 def record_of(result: Result, lines: bool) -> Record:
     record: Record = {
         "verdict": result.verdict,
@@ -93,9 +94,9 @@ def record_of(result: Result, lines: bool) -> Record:
     return record
 
 
-def _played(job: Job, item: Item) -> Record:
+def _played(job: Job, item: Item, position: Position) -> Record:
     variation = 0 if job.series.tries_of is None else item.key
-    game = play_blind(position_of(job.series, item), job.series.effort or 1, variation)
+    game = play_blind(position, job.series.effort or 1, variation)
     record: Record = {
         "won": game.won,
         "nodes": game.nodes,
@@ -105,10 +106,10 @@ def _played(job: Job, item: Item) -> Record:
     return record | {"moves": line_data(game.moves)} if job.lines else record
 
 
-def _graded(job: Job, item: Item) -> Record:
+def _graded(job: Job, result: Result) -> Record:
     """The verdict, and how many varied blind games win. None can win a deal that is lost."""
-    record, series = _solved(job, item), job.series
-    position, tries = position_of(series, item), range(1, (series.tries or 0) + 1)
+    record, series = record_of(result, job.lines), job.series
+    position, tries = result.position, range(1, (series.tries or 0) + 1)
     if record["verdict"] == UNWINNABLE:
         return record | {"tries_won": 0}
     games = (play_blind(position, series.effort or 1, variation) for variation in tries)

@@ -82,9 +82,8 @@ class Clauses:
         """In place of those that it holds. Every third word is of tags, which do not matter."""
         key, choices = int(words[0]), words[_RANK_WORDS].reshape(KING, 3)[:, :2]
         bits, old = int.from_bytes(choices.tobytes()), self._outlines.get(key, {})
-        self._outlines[key] = {b: note for b, note in old.items() if b | bits != bits} | {
-            bits: words
-        }
+        kept = {other: note for other, note in old.items() if other | bits != bits}
+        self._outlines[key] = kept | {bits: words}
 
     def _cover_clauses(self, cover: int, numbers: dict[int, int]) -> Iterator[Clause]:
         """Those of a cover and of all beneath it that have no number yet. The table's is 0."""

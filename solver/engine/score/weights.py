@@ -20,6 +20,7 @@ class Weights(NamedTuple):
     turn: int = 0  # expansions that a queue with stock gets at a time
     last_turn: int = 0  # and the queue without
     variety: int = 0  # in a beam: each doubling of the places of those with as many deals left
+    slack: int = 1000  # behind the best of its turn, beyond which a position's deal is estimated
 
 
 WEIGHTS = np.dtype([(name, "i4") for name in Weights._fields])

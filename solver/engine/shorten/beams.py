@@ -31,11 +31,8 @@ def shorter_lines(
     A beam that is cut short gives nothing, so the last is as wide as the nodes left allow. Every
     move is twice as slow a node, so a beam has that only after one that gained nothing.
     """
-    spent, widest, splits = (
-        0,
-        min(_WIDEST, memory_limit // _BYTES_PER_NODE // len(line)),
-        TO_LENGTHEN,
-    )
+    spent, splits = 0, TO_LENGTHEN
+    widest = min(_WIDEST, memory_limit // _BYTES_PER_NODE // len(line))
     width, guide = min(_FIRST_WIDTH, widest), tuned(position.game, "beam")
     for number in count():
         length, cost = len(line), 2 if splits == FREELY else 1
@@ -78,5 +75,5 @@ def swept(
 
 @warms_up
 def warm_up_beam(packed: Packed, memory: Memory) -> None:
-    guide = tuned(packed.position.game, "search")
+    guide = tuned(packed.position.game, "beam")
     Beam(packed, guide, 1, FREELY, memory, [Deal()]).advance(1)

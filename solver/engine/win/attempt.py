@@ -9,7 +9,7 @@ from solver.engine.board.columns import Space
 from solver.engine.board.moves import FREELY, MOST_MOVES, MOVES, ROW_WORDS, TO_LENGTHEN
 from solver.engine.board.packing import Packed, new_space, unpack, widened
 from solver.engine.runtime.bits import wipe
-from solver.engine.runtime.kernel import Array, Struct, entry, struct
+from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import Queues, new_queues, restart
 from solver.engine.runtime.search import Search
@@ -47,18 +47,26 @@ def _first_tables(memory: Memory) -> _Tables:
     )
 
 
-@entry
-def _begin(listing: Struct, tables: _Tables, splits: int) -> None:
+@kernel
+def _begin(listing: Struct, tables: _Tables) -> None:
     space, frontier, judge, queues = tables
     unpack(listing, space, frontier.rows[1])
     begin(space.game, judge, listing.deals_left)
     state, weights = frontier.state, judge.notes.weights
     state.turn, state.last_turn = weights.turn, weights.last_turn
-    state.splits, state.rows, state.nodes, state.generated, state.expanded = splits, 1, 0, 0, 0
+    state.rows, state.generated, state.expanded, state.dealing.deals_left = 1, 0, 0, 0
     wipe(state.credit)
     wipe(frontier.seen)
     wipe(frontier.met)
     restart(queues, listing.deals_left)
+
+
+@entry
+def _seek(listing: Struct, tables: _Tables, until: int) -> int:
+    """One call serves an easy deal, since a call costs as much as 30 nodes."""
+    if tables.frontier.state.rows == 0:
+        _begin(listing, tables)
+    return best_first.seek(tables.space, tables.frontier, tables.queues, tables.judge, until)
 
 
 class Attempt(Search):
@@ -73,12 +81,15 @@ class Attempt(Search):
         *,
         complete: bool,
     ) -> None:
-        self._memory, self._size = memory, size
+        self._listing, self._memory, self._size = packed.listing, memory, size
         self.space, self._frontier, judge, self._queues = memory.reused("attempt", _first_tables)
-        self._judge, self.splits = guide.in_place_of(judge), FREELY if complete else TO_LENGTHEN
-        tables = _Tables(self.space, self._frontier, self._judge, self._queues)
-        _begin(packed.listing, tables, self.splits)
-        self._state = self._frontier.state
+        self._judge, self._state = guide.in_place_of(judge), self._frontier.state
+        self._state["rows"] = self._state["nodes"] = 0
+        self._state["splits"] = FREELY if complete else TO_LENGTHEN
+
+    @property
+    def splits(self) -> int:
+        return int(self._state["splits"])
 
     @property
     def nodes(self) -> int:
@@ -118,8 +129,8 @@ class Attempt(Search):
         self._queues = self._queues._replace(entries=entries)
 
     def _search(self, nodes: int) -> int:
-        tables = self.space, self._frontier, self._queues, self._judge
-        return best_first.seek(*tables, self.nodes + nodes)
+        tables = _Tables(self.space, self._frontier, self._judge, self._queues)
+        return _seek(self._listing, tables, self.nodes + nodes)
 
     def line(self) -> tuple[Move, ...]:
         return line_to(self._frontier.rows, int(self._state["rows"]))

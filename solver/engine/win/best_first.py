@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from solver.engine.board.columns import Space
 from solver.engine.board.moves import is_won
-from solver.engine.runtime.kernel import entry, inlined
+from solver.engine.runtime.kernel import inlined
 from solver.engine.runtime.queue import Queues
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
 from solver.engine.score.judge import Judge
@@ -55,10 +55,4 @@ def _visit(space: Space, frontier: Frontier, queues: Queues, judge: Judge, _unti
     return PAUSED
 
 
-_seek = best_first(_visit)
-
-
-@entry
-def seek(space: Space, frontier: Frontier, queues: Queues, judge: Judge, until: int) -> int:
-    """After WON the last row is the won position."""
-    return _seek(space, frontier, queues, judge, until)
+seek = best_first(_visit)  # after WON the last row is the won position

@@ -4,18 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.engine.board.columns import Space
+from solver.engine.board.columns import KING, Space
 from solver.engine.board.moves import (
     DEAL,
     DEALS_LEFT,
     MOST_MOVES,
     PARENT,
+    count_of,
     depth_of,
     follow,
     generate,
     has_room,
     last_move_of,
     may_deal,
+    move_of,
+    source_of,
+    target_of,
 )
 from solver.engine.board.packing import decode_line
 from solver.engine.runtime.bits import prefetch
@@ -35,6 +39,13 @@ from solver.engine.score.judge import (
 from solver.engine.score.novelty import LEVELS_TO_A_DEAL, Shape, repetition, shape_after, staleness
 from solver.game.moves import Move
 
+_DEALING = np.dtype(
+    [
+        ("deals_left", "i8"),  # in the present turn
+        ("best", "i8"),  # the best score that this turn has dealt from
+        ("leap", "i8"),  # what the last deal that was scored added to its position's priority
+    ]
+)
 STATE = np.dtype(
     [
         ("splits", "i8"),  # when runs may be split
@@ -46,12 +57,14 @@ STATE = np.dtype(
         ("turn", "i8"),  # expansions that a queue with stock gets at a time
         ("last_turn", "i8"),  # and the queue without
         ("credit", "i8", (MAX_DEALS + 1,)),
+        ("dealing", _DEALING),
         ("effects", "u2", (MOST_MOVES,)),  # of the moves in hand
     ],
     align=True,
 )
 
 _SPARE_ROWS = 16
+_NO_CARDS = -1
 
 
 class Frontier(NamedTuple):
@@ -76,11 +89,27 @@ def is_new(seen: Array, key: int) -> bool:
     return False
 
 
+@kernel
+def _just_moved(space: Space, rows: Array, node: int) -> int:
+    """The cards that the last move took, as a move with no target, if that was all that it did.
+    Wherever they go next, the position before has been there in one move or none."""
+    move, before = last_move_of(rows[node]), rows[rows[node, PARENT]]
+    if move == DEAL or not 0 < count_of(move) < KING:
+        return _NO_CARDS
+    source, target = space.columns[before[source_of(move)]], target_of(move)
+    added = space.columns[rows[node, target]].cards - space.columns[before[target]].cards
+    is_plain = source.uncovered == source.beneath and added == count_of(move)
+    return move_of(target, 0, count_of(move)) if is_plain else _NO_CARDS
+
+
 @inlined
-def _list_effects(space: Space, frontier: Frontier, judge: Judge, row: Array, key: int) -> int:
+def _list_effects(space: Space, frontier: Frontier, judge: Judge, node: int, key: int) -> int:
     """Of all the moves of the row in hand at once, so that their keys load side by side."""
-    _, seen, _, moves, state = frontier
-    total = generate(space, row, moves, state.splits)
+    rows, seen, _, moves, state = frontier
+    row, moved, total = rows[node], _just_moved(space, rows, node), 0
+    for move in moves.codes[: generate(space, row, moves, state.splits)]:
+        moves.codes[total] = move
+        total += move_of(source_of(move), 0, count_of(move)) != moved
     state.generated += total
     tend_effects(judge.notes)
     for child in range(total):
@@ -102,7 +131,7 @@ def expand(space: Space, frontier: Frontier, judge: Judge, queues: Queues, node:
     notes, weights, habits = judge.notes, judge.notes.weights, judge.network.habits
     row, history = rows[node], history_of(space, rows, node)
     depth, sums = depth_of(row), take_in_hand(space, judge, row, 0)
-    for child in range(_list_effects(space, frontier, judge, row, sums.key)):
+    for child in range(_list_effects(space, frontier, judge, node, sums.key)):
         move, effect = moves.codes[child], notes.effects[state.effects[child]]
         if is_new(seen, sums.key + effect.key | 1):
             after, priority = shape_after(sums, effect), score_after(notes, sums, effect)
@@ -113,11 +142,30 @@ def expand(space: Space, frontier: Frontier, judge: Judge, queues: Queues, node:
             push(queues, row[DEALS_LEFT], priority, node, move)
     if may_deal(space, row, moves):
         state.generated += 1
-        sums, effect = take_in_hand(space, judge, row, 1), notes.effects[NO_EFFECT]
-        after, priority = shape_after(sums, effect), score_after(notes, sums, effect)
-        priority += _bias(weights, habits[habit_of(history, DEAL, DEALING)], after, sums.owed)
-        priority += staleness(weights, met, after, depth)
+        priority = _deal_priority(space, frontier, judge, row, history)
         push(queues, row[DEALS_LEFT] - 1, priority, node, DEAL)
+
+
+@inlined
+def _deal_priority(
+    space: Space, frontier: Frontier, judge: Judge, row: Array, history: tuple[int, int]
+) -> int:
+    """A deal changes every column, so scoring it costs as much as all the other moves together.
+    From a position that is well behind the best of its turn, it is only estimated."""
+    notes, weights, dealing = judge.notes, judge.notes.weights, frontier.state.dealing
+    nothing = notes.effects[NO_EFFECT]
+    own = score_after(notes, notes.hands[0].sums, nothing)
+    if dealing.deals_left != row[DEALS_LEFT] or own < dealing.best:
+        dealing.deals_left, dealing.best = row[DEALS_LEFT], own
+    elif own > dealing.best + weights.slack:
+        return int(own + dealing.leap + (own - dealing.best))
+    sums = take_in_hand(space, judge, row, 1)
+    after, habit = shape_after(sums, nothing), habit_of(history, DEAL, DEALING)
+    priority = score_after(notes, sums, nothing)
+    priority += _bias(weights, judge.network.habits[habit], after, sums.owed)
+    priority += staleness(weights, frontier.met, after, depth_of(row))
+    dealing.leap = priority - own
+    return priority
 
 
 @kernel

@@ -72,8 +72,8 @@ def _seek_win(task: Task) -> Run:
 def _warm_up(packed: Packed, memory: Memory) -> None:
     guide = tuned(packed.position.game, "search")
     attempt = Attempt(packed, guide, SMALLEST_SIZE, memory, complete=False)
-    attempt.widen()
     attempt.advance(1)
+    attempt.widen()
     attempt.line()
     copy_keys(np.zeros(1, np.int64), np.zeros(1, np.int64))
 

@@ -23,7 +23,7 @@ GAVE_UP: Final = "gave-up"
 Outcome: TypeAlias = Verdict | BlindOutcome  # of one deal in a batch
 OUTCOMES: tuple[Outcome, ...] = (*VERDICTS, WON, GAVE_UP)
 
-PLAYER = 2  # the number of the blind player; it goes up whenever the same view gets another plan
+PLAYER = 2  # the number of the blind player; it goes up if a view with unseen cards gets a new plan
 CRASHED = "crash"  # the `limit` of a deal whose workers kept dying; any later run retries it
 OWN_DEALS = "file"  # the numbering of an author's own positions: seeds count them from 1
 _FIRST_PLAYER = ("0.1.0", "0.2.0")  # its releases; files that name no player go by theirs

@@ -73,7 +73,7 @@ def batch(tree: Path, game: str, seeds: range, timeout: float) -> tuple[float, f
 def compare_batches(other: Path, game: str, seeds: range, timeout: float) -> None:
     trees = {"this tree": _HERE, "the other": other}
     for tree in trees.values():
-        timed(tree, "batch", "spiderette", "--seeds", "0-99", "--timeout", 0.2)  # compiles
+        timed(tree, "solve", MRS_MOP, 607653, "--max-nodes", 1_000_000)  # compiles every method
     rounds = [
         [batch(tree, game, seeds, timeout) for tree in trees.values()] for _ in range(_ROUNDS)
     ]

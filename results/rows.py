@@ -49,11 +49,10 @@ SOLVED = {
         "Simple Simon, Solvitaire's rules", f"batch simple-simon {SOLVITAIRE}", 200_000, _SHORT
     ),
 }
-# In these games it is the unknown deals that widen the interval, so fewer deals get longer too.
-for _game, _longer, _fewer in (("spiderette", 10_000, 10_000), ("will-o-the-wisp", 45_000, 20_000)):
+# In these games it is the unknown deals that widen the interval, so more deals would gain little.
+for _game, _deals, _fewer in (("spiderette", 10_000, 10_000), ("will-o-the-wisp", 45_000, 20_000)):
     _title, _command = GAMES[_game].title, f"batch {_game}"
-    SOLVED[_game] = Row(_title, _command, 200_000, (0.2,), block=5000)
-    SOLVED[f"{_game}-longer"] = Row(f"{_title}, longer limit", _command, _longer, (1,), block=5000)
+    SOLVED[_game] = Row(_title, _command, _deals, (1,), block=5000)
     SOLVED[f"{_game}-solvitaire"] = Row(
         f"{_title}, Solvitaire's rules", f"{_command} {SOLVITAIRE}", _fewer, (1,), block=5000
     )

@@ -23,7 +23,7 @@ _STAGES = (1, 10, 60)
 _SHORT = (1, 10)
 
 SOLVED = {
-    "mrs-mop": Row("Mrs. Mop", "batch mrs-mop", 1_000_000, _STAGES),
+    "mrs-mop": Row("Mrs. Mop", "batch mrs-mop", 1_000_000, (*_STAGES, 600)),
     "mrs-mop-solvitaire": Row(
         "Mrs. Mop, Solvitaire's rules", f"batch mrs-mop {SOLVITAIRE}", 600_000, (3, 10)
     ),
@@ -42,7 +42,7 @@ SOLVED = {
     "spider-2": Row("Spider, two suits", "batch spider --suits 2", 20_000, _SHORT),
     "spider-1": Row("Spider, one suit", "batch spider --suits 1", 20_000, _SHORT),
     "pysol-spider": Row(
-        "Spider, PySol's games", "batch spider --numbering pysol", 32_000, (*_STAGES, 300), 1
+        "Spider, PySol's games", "batch spider --numbering pysol", 32_000, (*_STAGES, 300, 3600), 1
     ),
     "simple-simon": Row("Simple Simon", "batch simple-simon", 200_000, _SHORT),
     "simple-simon-solvitaire": Row(

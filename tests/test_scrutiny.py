@@ -122,7 +122,7 @@ def test_win_that_needs_deep_shuffles_is_found_by_following_a_course():
     assert result.stats["proof"]["definite courses"] and len(result.moves) < 500
 
 
-def test_deal_whose_win_the_search_misses_is_not_called_lost():
-    known = solver.from_json((ROOT / "results/lines/mrs-mop-143837.json").read_text())
+def test_deal_whose_win_is_hard_to_find_is_not_called_lost():
+    known = solver.from_json((ROOT / "tests/data/mrs-mop-143837.json").read_text())
     assert solver.verify(known).outcome == "confirmed"
     assert solver.solve(known.position, max_nodes=1_000_000).verdict != "unwinnable"

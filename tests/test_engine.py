@@ -11,7 +11,7 @@ from solver.analysis.decide import decide, decide_each
 from solver.engine.board.columns import FACE_DOWN
 from solver.engine.board.keys import key_of
 from solver.engine.board.moves import DEALS_LEFT, MOVES, list_moves, moves_owed, play
-from solver.engine.board.packing import CARD_CODES, Packed, decode_line, encode_line
+from solver.engine.board.packing import CARD_CODES, Packed, decode_line, encode_line, position_at
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import ENTRY, recall, remember
 from solver.engine.proof.outline import OUTLINE
@@ -236,6 +236,12 @@ def test_attempt_is_the_same_in_tables_that_another_game_has_used():
     first = {game: searched(game, Memory(1 << 28)) for game in GAMES}
     for game in reversed(GAMES):
         assert searched(game, Memory(1 << 28)) == first[game]
+
+
+def test_row_gives_back_its_position():
+    for seed, rules in enumerate(ALL_RULES):
+        position = small_position(seed, rules, face_down=True)
+        assert position_at(position, *Packed(position).open(Memory(1 << 28))) == position
 
 
 def test_attempt_with_every_move_skips_no_position():

@@ -16,6 +16,7 @@ from solver.checker.verify import check_loss
 from solver.engine.board.packing import Packed
 from solver.engine.method import Loss, Task
 from solver.engine.proof.dead_ends import Oracle
+from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
 from solver.engine.proof.prover import PROOF
 from solver.engine.proof.scrutiny.cases import seek_course
@@ -120,6 +121,13 @@ def test_win_that_needs_deep_shuffles_is_found_by_following_a_course():
     result = solver.solve(solver.deal("mop", 729707), max_nodes=10**7, stats=True)
     assert (result.verdict, result.method) == ("winnable", "depth-first")
     assert result.stats["proof"]["definite courses"] and len(result.moves) < 500
+
+
+def test_line_of_the_search_is_read_only_once_it_has_won(monkeypatch):
+    reads, line = [], Exhaustion.line
+    monkeypatch.setattr(Exhaustion, "line", lambda search: reads.append(1) or line(search))
+    result = solver.solve(solver.deal("mop", 669991), max_nodes=1_000_000, stats=True)
+    assert result.stats["proof"]["definite courses"] and not reads
 
 
 def test_deal_whose_win_is_hard_to_find_is_not_called_lost():

@@ -20,6 +20,7 @@ from solver.engine.board.columns import (
     OWN_COLUMN,
     Space,
     forget_columns,
+    length_of,
     reindex,
     settled,
     stacked,
@@ -29,13 +30,14 @@ from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, entry, in_python, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.sizes import MAX_CARDS, MAX_DEALS, MAX_WIDTH
-from solver.game.cards import RANK, SUITS, face
+from solver.game.cards import RANK, SUITS, Card, face
 from solver.game.errors import InputError, plural
 from solver.game.games import GAMES
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.position import Position, cards_of, deals_left
 
 CARD_CODES = {card: SUITS.index(card[1]) << 4 | rank for card, rank in RANK.items()}
+_CARD_NAMES = {code: card for card, code in CARD_CODES.items()}
 _REMOVALS = {"automatic": AUTOMATIC, "manual": MANUAL, "own-column": OWN_COLUMN}
 _FIRST_COLUMNS = 1 << 13
 _TARGETS = range(OFF_TABLE + 2)
@@ -137,6 +139,22 @@ def unpack(listing: Struct, space: Space, row: Array) -> None:
     for left in range(listing.deals_left, 0, -1):
         for index in range(game.width):
             game.stock[left, index], card = listing.cards[card] or NO_CARD, card + 1
+
+
+def cards_in(space: Space, column: int) -> tuple[tuple[Card, ...], int]:
+    """A column's cards, and how many of them are face down."""
+    if column == EMPTY:
+        return (), 0
+    run, beneath = (int(space.columns[column][name]) for name in ("run", "beneath"))
+    cards, hidden = cards_in(space, beneath)
+    own = (_CARD_NAMES[(run & 63) - i] for i in range(in_python(length_of)(run)))
+    return (*cards, *own), hidden + (run >= FACE_DOWN)
+
+
+def position_at(start: Position, space: Space, row: Array) -> Position:
+    """That of a row with no stock, in a space made from `start`."""
+    columns, hidden = zip(*(cards_in(space, c) for c in row[: len(start.columns)]), strict=True)
+    return Position(columns, hidden, (), start.rules, start.game)
 
 
 def encode_line(moves: Iterable[Move]) -> Array:

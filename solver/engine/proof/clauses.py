@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any, TypeAlias
 
-from solver.engine.board.columns import EMPTY, FACE_DOWN, KING, Space
+from solver.engine.board.columns import KING, Space
 from solver.engine.board.moves import DEALS_LEFT
-from solver.engine.board.packing import CARD_CODES
+from solver.engine.board.packing import cards_in
 from solver.engine.proof.journal import COVER_NOTE, HELD_NOTE, OUTLINE_NOTE, Journal
 from solver.engine.proof.outline import BARE, EXPOSED, GROUNDED, LOOSE
 from solver.engine.runtime.kernel import Array, Struct
@@ -18,7 +18,6 @@ from solver.game.position import Position, deals_left
 
 Clause: TypeAlias = list[Any]
 
-_CARD_NAMES = {code: card for card, code in CARD_CODES.items()}
 _RANK_WORDS = slice(2, 2 + 3 * KING)  # of an outline's note
 _NEED_WORDS = slice(_RANK_WORDS.stop, _RANK_WORDS.stop + MAX_DEALS)
 
@@ -33,14 +32,14 @@ class Clauses:
         self._positions: list[Clause] = []
         self._game: Struct = None
         self._written = 0  # covers
-        self._columns: dict[int, tuple[int, str]] = {EMPTY: (0, "")}
+        self._columns: dict[int, tuple[int, str]] = {}
 
     def __len__(self) -> int:
         return len(self._outlines) + len(self._positions) + len(self._covers)
 
     def take(self, journal: Journal, space: Space) -> None:
         if space.game is not self._game:  # the search has begun again, with other columns
-            self._game, self._positions, self._columns = space.game, [], {EMPTY: (0, "")}
+            self._game, self._positions, self._columns = space.game, [], {}
         notes, at = journal.notes[: journal.facts["noted"]], 0
         while at < len(notes):
             kind, length = notes[at : at + 2].tolist()
@@ -103,10 +102,8 @@ class Clauses:
 
     def _column(self, number: int, space: Space) -> tuple[int, str]:
         if number not in self._columns:
-            run, beneath = (int(space.columns[number][name]) for name in ("run", "beneath"))
-            hidden, cards = self._column(beneath, space)
-            cards += "".join(_CARD_NAMES[(run & 63) - i] for i in range(run >> 6 & 15))
-            self._columns[number] = hidden + (run >= FACE_DOWN), cards
+            cards, hidden = cards_in(space, number)
+            self._columns[number] = hidden, "".join(cards)
         return self._columns[number]
 
 

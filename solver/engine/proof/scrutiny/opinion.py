@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from solver.engine.board.packing import Packed
+from solver.engine.board.packing import Packed, position_at
 from solver.engine.method import Task, warms_up
 from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
@@ -52,8 +52,10 @@ class Scrutiny:
                 return
 
     def _play(self, course: Array) -> Generator[int, None, Line]:
-        tuning, opening, memory = self._task.tuning, self._search.line(), self._task.memory.share()
-        position, game = self._task.packed.position.play(*opening), self._search.space.game
+        """The search may be millions of moves deep, so its line is read only after a win."""
+        tuning, search, memory = self._task.tuning, self._search, self._task.memory.share()
+        position = position_at(self._task.packed.position, search.space, search.row)
+        game = search.space.game
         try:
             middle = yield from follow(position, game, course, 1 << tuning.arranging_size, memory)
             memory.release()
@@ -63,7 +65,7 @@ class Scrutiny:
             while status == PAUSED:
                 before, status = rest.nodes, rest.advance(SLICE)
                 yield rest.nodes - before
-            return opening + middle + rest.line() if status == WON else ()
+            return search.line() + middle + rest.line() if status == WON else ()
         finally:
             memory.release()
 

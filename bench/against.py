@@ -6,10 +6,8 @@ Both solve the same deals, taking turns, in processes of their own. A time is a 
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
-import time
 from contextlib import ExitStack
 from functools import partial
 from itertools import product
@@ -20,12 +18,14 @@ from typing import NamedTuple
 
 import click
 
+from bench.commands import HERE, time_command
 from bench.tables import duration, heading, row
 from solver.game.games import GAMES, MRS_MOP
 from solver.game.result import UNDECIDED, UNWINNABLE, VERDICTS, WINNABLE
 
-_HERE = Path(__file__).parent.parent
-_AS_INSTALLED = {"PYTHONDONTWRITEBYTECODE": ""}
+Limit = tuple[str, float]  # a keyword of `solver.solve`, and its value
+
+_SIDES = "this tree", "the other"
 _TURN = 4  # deals; a shared machine's speed drifts within a second
 _ROUNDS = 3  # of start-ups and batches, of which the quickest counts
 _WORKER = """
@@ -45,45 +45,34 @@ class Solved(NamedTuple):
     length: int
 
 
-def timed(tree: Path, *words: object, **environment: str) -> float:
-    """The seconds of a command."""
-    command, start = [sys.executable, "-m", "solver", *map(str, words)], time.perf_counter()
-    env = os.environ | _AS_INSTALLED | environment
-    subprocess.run(command, cwd=tree, env=env, check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
 def start_up(tree: Path, runs: int) -> tuple[float, float]:
     """The seconds of a first solve, and the least of some later ones that do not shorten."""
     with tempfile.TemporaryDirectory() as cache:
-        solve = partial(timed, tree, "solve", MRS_MOP, 1, NUMBA_CACHE_DIR=cache)
+        solve = partial(time_command, "solve", MRS_MOP, 1, tree=tree, cache=cache)
         return solve(), min(solve("--shorten", 0) for _ in range(runs))
 
 
-def batch(tree: Path, game: str, seeds: range, timeout: float) -> tuple[float, float, int]:
+def batch(tree: Path, game: str, seeds: range, limit: Limit) -> tuple[float, float, int]:
     """With one worker: its seconds by the clock, the median of its deals', and the unknown ones."""
     with tempfile.TemporaryDirectory() as folder:
-        options = "--timeout", timeout, "--jobs", 1, "--out", (out := Path(folder, "out.jsonl"))
-        seconds = timed(tree, "batch", game, "--seeds", f"{seeds[0]}-{seeds[-1]}", *options)
+        (name, most), out = limit, Path(folder, "out.jsonl")
+        options = f"--{name.replace('_', '-')}", most, "--jobs", 1, "--out", out
+        words = "batch", game, "--seeds", f"{seeds[0]}-{seeds[-1]}", *options
+        seconds = time_command(*words, tree=tree)
         _, *records = map(json.loads, out.read_text().splitlines())
     unknown = sum(record["verdict"] == UNDECIDED for record in records)
     return seconds, median(record["total_seconds"] for record in records), unknown
 
 
-def compare_batches(other: Path, game: str, seeds: range, timeout: float) -> None:
-    trees = {"this tree": _HERE, "the other": other}
-    for tree in trees.values():
-        timed(tree, "solve", MRS_MOP, 607653, "--max-nodes", 1_000_000)  # compiles every method
-    rounds = [
-        [batch(tree, game, seeds, timeout) for tree in trees.values()] for _ in range(_ROUNDS)
-    ]
+def compare_batches(other: Path, game: str, seeds: range, limit: Limit) -> None:
+    rounds = [[batch(tree, game, seeds, limit) for tree in (HERE, other)] for _ in range(_ROUNDS)]
     heading(f"a batch of {GAMES[game].title}", "by the clock", "median deal", "unknown")
-    for name, *runs in zip(trees, *rounds, strict=True):
+    for name, *runs in zip(_SIDES, *rounds, strict=True):
         seconds, typical, unknown = map(min, zip(*runs, strict=True))
         row(name, duration(seconds), duration(typical), unknown)
 
 
-def solved(trees: list[Path], game: str, seeds: range, limits: object) -> list[list[Solved]]:
+def solved(trees: list[Path], game: str, seeds: range, limit: Limit) -> list[list[Solved]]:
     found: list[list[Solved]] = [[] for _ in trees]
     with ExitStack() as stack:
         command = [sys.executable, "-u", "-c", _WORKER]
@@ -93,16 +82,16 @@ def solved(trees: list[Path], game: str, seeds: range, limits: object) -> list[l
         ]
         for start, (side, worker) in product(range(0, len(seeds), _TURN), enumerate(workers)):
             assert worker.stdin and worker.stdout
-            turn = [game, [*seeds[start : start + _TURN]], limits]
+            turn = [game, [*seeds[start : start + _TURN]], dict([limit])]
             print(json.dumps(turn), file=worker.stdin, flush=True)
             found[side] += (Solved(*fields) for fields in json.loads(worker.stdout.readline()))
     return found
 
 
-def compare(other: Path, game: str, seeds: range, limits: object) -> None:
-    sides = solved([_HERE, other], game, seeds, limits)
+def compare(other: Path, game: str, seeds: range, limit: Limit) -> None:
+    sides = solved([HERE, other], game, seeds, limit)
     heading(GAMES[game].title, *VERDICTS, "mean", "median", "median nodes", "median line")
-    for name, side in zip(("this tree", "the other"), sides, strict=True):
+    for name, side in zip(_SIDES, sides, strict=True):
         counts = (sum(deal.verdict == verdict for deal in side) for verdict in VERDICTS)
         times = (duration(middle(deal.seconds for deal in side)) for middle in (mean, median))
         length = median(deal.length for deal in side if deal.length)
@@ -136,17 +125,16 @@ def main(
         cores = os.sched_getaffinity(0)
         click.get_current_context().call_on_close(lambda: os.sched_setaffinity(0, cores))
         os.sched_setaffinity(0, {max(cores)})
-    limits = {"max_nodes": max_nodes} if max_nodes else {"timeout": timeout}
+    for tree in HERE, other:
+        time_command("solve", MRS_MOP, 607653, "--max-nodes", 1_000_000, tree=tree)  # compiles all
+    limit = ("max_nodes", max_nodes) if max_nodes else ("timeout", timeout)
     seeds = range(first_seed, first_seed + deals)
     for game in games:
-        if batches:
-            compare_batches(other, game, seeds, timeout)
-        else:
-            compare(other, game, seeds, limits)
+        (compare_batches if batches else compare)(other, game, seeds, limit)
     if starts:
-        heading("tree", "first solve", "warm solve")
-        rounds = [[start_up(tree, starts) for tree in (_HERE, other)] for _ in range(_ROUNDS)]
-        for name, *times in zip(("this", "the other"), *rounds, strict=True):
+        heading("start-up", "first solve", "warm solve")
+        rounds = [[start_up(tree, starts) for tree in (HERE, other)] for _ in range(_ROUNDS)]
+        for name, *times in zip(_SIDES, *rounds, strict=True):
             row(name, *(duration(min(kind)) for kind in zip(*times, strict=True)))
 
 

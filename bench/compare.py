@@ -25,6 +25,7 @@ from solver.game.result import UNDECIDED, VERDICTS, WINNABLE, Result
 from solver.rates.plots import figure
 
 PILOT = range(TUNING_SEEDS, TUNING_SEEDS + 16)
+TURN = 20  # deals
 PEER_TICK = 0.001  # Solvitaire reports whole milliseconds
 
 
@@ -55,6 +56,20 @@ def best_setting(binary: Path, game: str, seconds: float) -> str:
         return len(times), -sum(times)
 
     return max(STREAMLINERS, key=merit)
+
+
+def in_turns(
+    binary: Path, game: str, seeds: range, seconds: float, setting: str
+) -> tuple[list[Timing], list[Timing]]:
+    """Ours and theirs, so that both meet the same drifts in the machine's speed."""
+    ours: list[Timing] = []
+    theirs: list[Timing] = []
+    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # for its peak memory
+        for start in tqdm(range(0, len(seeds), TURN), disable=None):
+            turn = seeds[start : start + TURN]
+            theirs += (run_peer(binary, game, seed, seconds, setting) for seed in turn)
+            ours += fresh.map(partial(run_own, game, seconds), turn, chunksize=TURN)
+    return ours, theirs
 
 
 def say_figures(title: str, ours: list[Timing], theirs: list[Timing]) -> None:
@@ -94,9 +109,7 @@ def main(binary: Path, game: str, first_seed: int, deals: int, timeout: float, o
     seeds, binary = range(first_seed, first_seed + deals), binary.resolve()
     setting = best_setting(binary, game, timeout / 5)
     click.echo(f"Solvitaire does best on {len(PILOT)} other deals with --streamliners {setting}.")
-    theirs = [run_peer(binary, game, seed, timeout, setting) for seed in tqdm(seeds, disable=None)]
-    with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # for its peak memory
-        ours = list(fresh.map(partial(run_own, game, timeout), seeds))
+    ours, theirs = in_turns(binary, game, seeds, timeout, setting)
     say_figures(GAMES[game].title, ours, theirs)
     draw(out / f"{game}.png", GAMES[game].title, {"Cobweb": ours, "Solvitaire": theirs})
     heading("seed", "Cobweb", "Solvitaire", "evidence")

@@ -1,9 +1,6 @@
 """The time that deals, whole commands and batches take."""
 
 import json
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -13,6 +10,7 @@ from statistics import median, quantiles
 import click
 
 import solver
+from bench.commands import time_command
 from bench.tables import duration, heading, row
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory
@@ -58,16 +56,9 @@ def generated_per_second(game: str, seeds: range) -> float:
     return generated / seconds
 
 
-def time_command(*arguments: object, **environment: str) -> float:
-    command = [sys.executable, "-m", "solver", *map(str, arguments)]
-    start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True, env=os.environ | environment)
-    return time.perf_counter() - start
-
-
 def time_start_up(folder: Path) -> None:
     for run in ("first", "second"):
-        seconds = time_command("solve", MRS_MOP, 1, NUMBA_CACHE_DIR=str(folder))
+        seconds = time_command("solve", MRS_MOP, 1, cache=folder)
         row(f"`cobweb solve mrs-mop 1`, {run} run", duration(seconds))
 
 

@@ -21,7 +21,10 @@ echo "1, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 200, solved"
 """
 RUNS = {
     "against": (f"{ROOT} --deals 3 --starts 0", "Opposite verdicts: 0. The same nodes: 3 of 3."),
-    "against batches": (f"{ROOT} --game spider --deals 3 --starts 0 --batches", "| the other |"),
+    "against batches": (
+        f"{ROOT} --game spider --deals 3 --starts 0 --batches --max-nodes 9",
+        "ms | 3 |",
+    ),
     "audit": ("--deals 30 --max-nodes 5000", "| losses that it refuted | 0 |"),
     "calibrate": ("--deals 2 --effort 1 --jobs 1 --suits 2", "| all |"),
     "tunables": ("burst first_size --deals 1 --max-nodes 30000", "| first_size |"),

@@ -9,7 +9,7 @@ from solver.game.moves import Line
 from solver.game.position import Position, deals_left
 from solver.game.score import windows_score
 
-_PARENTS = {child: parent for parent, child in NEXT_IN_RUN.items()}
+_BEFORE_IN_RUN = {child: parent for parent, child in NEXT_IN_RUN.items()}
 
 
 def lower_bound(position: Position) -> int:
@@ -20,16 +20,16 @@ def lower_bound(position: Position) -> int:
         for height, card in enumerate(column):
             if card[0] == "K":
                 owed += (removal != "automatic") + (removal == "own-column" and height > 0)
-            elif height <= hidden or _PARENTS[card] != column[height - 1]:
+            elif height <= hidden or _BEFORE_IN_RUN[card] != column[height - 1]:
                 owed += 1
             else:
-                free[_PARENTS[card]] -= 1
+                free[_BEFORE_IN_RUN[card]] -= 1
     for start in range(0, len(position.stock), width):
         for card in (cards := position.stock[start : start + width]):
             if card[0] == "K":
                 owed += removal != "automatic"
-            elif free[_PARENTS[card]]:
-                free[_PARENTS[card]] -= 1
+            elif free[_BEFORE_IN_RUN[card]]:
+                free[_BEFORE_IN_RUN[card]] -= 1
             else:
                 owed += 1
         free.update(cards)

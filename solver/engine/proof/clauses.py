@@ -32,7 +32,7 @@ class Clauses:
         self._positions: list[Clause] = []
         self._game: Struct = None
         self._written = 0  # covers
-        self._columns: dict[int, tuple[int, str]] = {}
+        self._columns: dict[int, str] = {}  # as text, by number
 
     def __len__(self) -> int:
         return len(self._outlines) + len(self._positions) + len(self._covers)
@@ -97,13 +97,12 @@ class Clauses:
     def _position_text(self, row: list[int], space: Space) -> str:
         width, stock = len(self._position.columns), len(self._position.stock)
         left = max(0, stock - width * (deals_left(self._position) - row[DEALS_LEFT]))
-        columns = (self._column(number, space) for number in row[:width])
-        return "/".join([str(left), *(f"{hidden} {cards}" for hidden, cards in columns)])
+        return "/".join([str(left), *(self._column_text(number, space) for number in row[:width])])
 
-    def _column(self, number: int, space: Space) -> tuple[int, str]:
+    def _column_text(self, number: int, space: Space) -> str:
         if number not in self._columns:
             cards, hidden = cards_in(space, number)
-            self._columns[number] = hidden, "".join(cards)
+            self._columns[number] = f"{hidden} {''.join(cards)}"
         return self._columns[number]
 
 

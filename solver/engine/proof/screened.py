@@ -63,7 +63,7 @@ class ScreenedAttempt(Attempt):
         oracle: Oracle,
     ) -> None:
         super().__init__(packed, guide, size, memory, complete=True)
-        super()._search(0)  # lays the position out
+        self.lay_out()
         self._oracle = oracle
 
     def _search(self, nodes: int) -> int:

@@ -104,6 +104,10 @@ class Attempt(Search):
         """Those in use. The start is row 1."""
         return self._frontier.rows[: self._state["rows"] + 1]
 
+    def lay_out(self) -> None:
+        """Put the position in the tables. The first `advance` does so by itself."""
+        Attempt._search(self, 0)
+
     def widen(self) -> None:
         self.space = widened(self.space, self._memory)
 

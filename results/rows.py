@@ -25,7 +25,7 @@ _SHORT = (1, 10)
 SOLVED = {
     "mrs-mop": Row("Mrs. Mop", "batch mrs-mop", 1_000_000, (*_STAGES, 600)),
     "mrs-mop-solvitaire": Row(
-        "Mrs. Mop, Solvitaire's rules", f"batch mrs-mop {SOLVITAIRE}", 600_000, (3, 10)
+        "Mrs. Mop, Solvitaire's rules", f"batch mrs-mop {SOLVITAIRE}", 200_000, _SHORT
     ),
     "mrs-mop-manual": Row(
         "Mrs. Mop, manual removal", "batch mrs-mop --removal manual", 20_000, _STAGES
@@ -49,10 +49,9 @@ SOLVED = {
         "Simple Simon, Solvitaire's rules", f"batch simple-simon {SOLVITAIRE}", 200_000, _SHORT
     ),
 }
-# In these games it is the unknown deals that widen the interval, so more deals would gain little.
-for _game, _deals, _fewer in (("spiderette", 10_000, 10_000), ("will-o-the-wisp", 45_000, 20_000)):
+for _game, _deals, _fewer in (("spiderette", 10_000, 5000), ("will-o-the-wisp", 20_000, 10_000)):
     _title, _command = GAMES[_game].title, f"batch {_game}"
-    SOLVED[_game] = Row(_title, _command, _deals, (1,), block=5000)
+    SOLVED[_game] = Row(_title, _command, _deals, _SHORT, block=5000)
     SOLVED[f"{_game}-solvitaire"] = Row(
         f"{_title}, Solvitaire's rules", f"{_command} {SOLVITAIRE}", _fewer, (1,), block=5000
     )

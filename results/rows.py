@@ -49,7 +49,7 @@ SOLVED = {
         "Simple Simon, Solvitaire's rules", f"batch simple-simon {SOLVITAIRE}", 200_000, _SHORT
     ),
 }
-for _game, _deals, _fewer in (("spiderette", 10_000, 5000), ("will-o-the-wisp", 20_000, 10_000)):
+for _game, _deals, _fewer in (("spiderette", 20_000, 5000), ("will-o-the-wisp", 20_000, 10_000)):
     _title, _command = GAMES[_game].title, f"batch {_game}"
     SOLVED[_game] = Row(_title, _command, _deals, _SHORT, block=5000)
     SOLVED[f"{_game}-solvitaire"] = Row(

@@ -31,18 +31,18 @@ SOLVED = {
         "Mrs. Mop, manual removal", "batch mrs-mop --removal manual", 20_000, _STAGES
     ),
     "mrs-mop-2": Row("Mrs. Mop, two suits", "batch mrs-mop --suits 2", 20_000, _SHORT),
-    "mrs-mop-1": Row("Mrs. Mop, one suit", "batch mrs-mop --suits 1", 20_000, _SHORT),
+    "mrs-mop-1": Row("Mrs. Mop, one suit", "batch mrs-mop --suits 1", 20_000, _STAGES),
     "spider": Row("Spider", "batch spider", 200_000, (*_STAGES, 600)),
     "spider-solvitaire": Row(
-        "Spider, Solvitaire's rules", f"batch spider {SOLVITAIRE}", 100_000, _STAGES
+        "Spider, Solvitaire's rules", f"batch spider {SOLVITAIRE}", 100_000, _SHORT
     ),
     "spider-relaxed": Row(
-        "Spider, relaxed dealing", "batch spider --dealing relaxed", 20_000, _STAGES
+        "Spider, relaxed dealing", "batch spider --dealing relaxed", 20_000, _SHORT
     ),
     "spider-2": Row("Spider, two suits", "batch spider --suits 2", 20_000, _SHORT),
     "spider-1": Row("Spider, one suit", "batch spider --suits 1", 20_000, _SHORT),
     "pysol-spider": Row(
-        "Spider, PySol's games", "batch spider --numbering pysol", 32_000, (*_STAGES, 300, 3600), 1
+        "Spider, PySol's games", "batch spider --numbering pysol", 32_000, _STAGES, 1
     ),
     "simple-simon": Row("Simple Simon", "batch simple-simon", 200_000, _SHORT),
     "simple-simon-solvitaire": Row(

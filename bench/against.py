@@ -30,7 +30,7 @@ _TURN = 4  # deals; a shared machine's speed drifts within a second
 _ROUNDS = 3  # of start-ups and batches, of which the quickest counts
 _WORKER = """
 import json, sys, solver
-solver.solve(solver.deal("spiderette", 48), max_nodes=300_000)  # loads every method
+solver.solve(solver.deal("spiderette", 48), max_nodes=300_000)  # loads every strategy
 for line in sys.stdin:
     game, seeds, limits = json.loads(line)
     results = [solver.solve(solver.deal(game, seed), **limits) for seed in seeds]

@@ -1,4 +1,4 @@
-"""The dead-end test against real deals of Mrs. Mop.
+"""The relaxed game against real deals of Mrs. Mop.
 
 No position of a winning line may be called lost, and the unpruned search must not win a deal that
 is called lost. The exit status is 1 if either happens.
@@ -12,9 +12,9 @@ import click
 import solver
 from bench.tables import heading, row
 from solver.engine.board.packing import Packed
-from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
+from solver.engine.proof.relaxed_game import RelaxedGame
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
@@ -36,7 +36,7 @@ def is_condemned(position: Position, nodes: int = 20_000) -> bool:
     """Whether the relaxed game alone proves it lost within so many nodes."""
     memory = Memory(1 << 28)
     search = Exhaustion(
-        Packed(position), tuned(position.game, "search"), memory, Oracle(Known(memory), memory)
+        Packed(position), tuned(position.game, "search"), memory, RelaxedGame(Known(memory), memory)
     )
     status = PAUSED
     while status == PAUSED and search.positions <= 1 and search.nodes < nodes:

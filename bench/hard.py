@@ -10,11 +10,11 @@ import solver
 from bench.tables import duration, heading, row
 from results.store import load
 from solver.engine.board.packing import Packed
-from solver.engine.methods import warm_up
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
 from solver.engine.score.guides import tuned
+from solver.engine.strategies import warm_up
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.result import UNDECIDED
 

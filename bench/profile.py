@@ -10,7 +10,7 @@ import click
 from bench.tables import duration, heading, row
 from solver.analysis.decide import decide
 from solver.deals import deal
-from solver.engine.methods import warm_up
+from solver.engine.strategies import warm_up
 from solver.formats.json.batch_file import Series
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.limits import Limits
@@ -30,11 +30,11 @@ def split(game: str, seeds: range, limits: Limits) -> Counter[str]:
             start, position, dealt = time.perf_counter(), deal(game, seed), time.perf_counter()
             result, decided = decide(position, limits, stats=True), time.perf_counter()
             out.append([{"seed": seed} | record_of(result, lines=True)])
-            methods = {name: own["seconds"] for name, own in (result.stats or {}).items()}
+            strategies = {name: own["seconds"] for name, own in (result.stats or {}).items()}
             parts = {
                 "dealing": dealt - start,
-                **methods,
-                "packing, and the schedule": result.seconds - sum(methods.values()),
+                **strategies,
+                "packing, and the schedule": result.seconds - sum(strategies.values()),
                 "tidying, and the replay": decided - dealt - result.seconds,
                 "the file": time.perf_counter() - decided,
             }
@@ -47,7 +47,7 @@ def split(game: str, seeds: range, limits: Limits) -> Counter[str]:
 @click.option("--deals", default=5000)
 @click.option("--timeout", default=10.0)
 def main(first_seed: int, deals: int, timeout: float) -> None:
-    warm_up(every_method=True)
+    warm_up(every_strategy=True)
     games, seeds = (MRS_MOP, SPIDER), range(first_seed, first_seed + deals)
     splits = [split(game, seeds, Limits(timeout)) for game in games]
     heading("mean time a deal", *(GAMES[game].title for game in games))

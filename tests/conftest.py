@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from solver.cli import main
-from solver.engine.methods import warm_up
+from solver.engine.strategies import warm_up
 from tests.page import settled
 from tests.support import COBWEB
 

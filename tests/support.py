@@ -12,9 +12,9 @@ from pathlib import Path
 from bench.audit import is_condemned
 from solver import Position, Rules, deal
 from solver.engine.board.packing import Packed
-from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
+from solver.engine.proof.relaxed_game import RelaxedGame
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import tuned
@@ -129,9 +129,9 @@ def breadth_first(position, most):
 def exhaust(position, most, prunes):
     """Whether the complete search wins, or None if it needs more than `most` nodes."""
     memory = Memory(1 << 28)
-    oracle = Oracle(Known(memory), memory) if prunes else None
+    relaxed_game = RelaxedGame(Known(memory), memory) if prunes else None
     search, status = (
-        Exhaustion(Packed(position), tuned("mrs-mop", "search"), memory, oracle),
+        Exhaustion(Packed(position), tuned("mrs-mop", "search"), memory, relaxed_game),
         PAUSED,
     )
     while status == PAUSED and search.nodes < most:

@@ -44,7 +44,7 @@ RUNS = {
     "training.tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
     "training.tune_blind": ("--generations 1 --population 4 --deals 1", "0: cost"),
     "training.train": ("spider --rounds 2 --lessons 4 --to .", "round 1:"),
-    "training.train hidden": ("spider hidden --rounds 1 --lessons 2 --to .", "round 0:"),
+    "training.train elusive": ("spider elusive --rounds 1 --lessons 2 --to .", "round 0:"),
     "training.train beam": ("spider beam --rounds 1 --lessons 2 --to .", "round 0:"),
     "training.train_blind": ("--rounds 2 --games 8 --jobs 1 --to net", "round 1,"),
 }

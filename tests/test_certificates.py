@@ -179,7 +179,7 @@ FAULTS = {
         "{}; outline.parents[index + 1] &= kept.parents[index] | FAULT - 1",
     ),
     "a smaller outline counts as holding": ("known", "& ~kept.parents[index]", "{} & FAULT - 1"),
-    "dealing overlooks a way": ("dead_ends", "outline.choice < outline.ways", "{} - FAULT"),
+    "dealing overlooks a way": ("relaxed_game", "outline.choice < outline.ways", "{} - FAULT"),
     "dealing skips too many ways": ("full_deal", "int(alike - way)", "{} + FAULT"),
     "covers are miscounted": (
         "covers",

@@ -14,15 +14,15 @@ from solver.checker.outlines import Rank
 from solver.checker.tightening import _matched
 from solver.checker.verify import check_loss
 from solver.engine.board.packing import Packed
-from solver.engine.method import Loss, Task
-from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
 from solver.engine.proof.prover import PROOF
+from solver.engine.proof.relaxed_game import RelaxedGame
 from solver.engine.proof.scrutiny.cases import seek_course
 from solver.engine.proof.scrutiny.following import follow
 from solver.engine.proof.scrutiny.opinion import result_of
 from solver.engine.runtime.memory import Memory
+from solver.engine.strategy import Loss, Task
 from solver.engine.tunables import Tuning
 from solver.game.limits import Limits
 from solver.game.position import along
@@ -32,8 +32,8 @@ from tests.support import ALL_RULES, ROOT, exhaust, is_dead, losses_by_cases, sm
 def scrutinized(position):
     """True for a loss, or else the moves that follow a course, if one is found."""
     space, row = Packed(position).open(memory := Memory(1 << 28))
-    oracle = Oracle(Known(memory), memory)
-    found = result_of(seek_course(space, row, oracle, np.random.default_rng(0), 10_000))
+    relaxed_game = RelaxedGame(Known(memory), memory)
+    found = result_of(seek_course(space, row, relaxed_game, np.random.default_rng(0), 10_000))
     if not isinstance(found, bool):
         found = result_of(follow(position, space.game, found, 1 << 12, memory.share()))
     memory.release()

@@ -17,7 +17,7 @@ def signature():
         "easy wins": [solved(game, seed)[1] for game in ("mop", "spider") for seed in (1, 2, 3)],
         "one suit": solver.solve(solver.deal("spider", 1, suits=1)).nodes,
         "losses": [solved("mop", seed)[1:] for seed in (4, 7, 102, 109, 233, 310)],
-        "hidden wins": [solved("mop", 55692), solved("spiderette", 128)],
+        "elusive wins": [solved("mop", 55692), solved("spiderette", 128)],
         "late schedule": [
             solved("spider", 75313),
             *(solved("spiderette", seed) for seed in (68, 70, 83)),
@@ -38,7 +38,7 @@ def test_counts_are_the_signature():
         "easy wins": [653, 269, 426, 621, 5187, 1289],
         "one suit": 153,
         "losses": [(10179, 2019), (6310, 1222), (7101, 2013), (5570, 482), (41, 13), (5311, 223)],
-        "hidden wins": [("best-first", 44426, 179), ("best-first", 57272, 96)],
+        "elusive wins": [("best-first", 44426, 179), ("best-first", 57272, 96)],
         "late schedule": [
             ("best-first", 178179, 279),
             ("relaxation", 38016, 3999),

@@ -48,7 +48,7 @@ def test_line_with_detours_is_straightened(game):
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
-def test_node_limit_alone_repeats_what_every_method_does(jobs):
+def test_node_limit_alone_repeats_what_every_strategy_does(jobs):
     nodes = Counter()
     for game, seed in [
         ("spider", 1),
@@ -63,12 +63,12 @@ def test_node_limit_alone_repeats_what_every_method_does(jobs):
             solver.solve(position, max_nodes=900_000, jobs=jobs, stats=True) for _ in range(2)
         )
         assert (first.verdict, first.moves) == (second.verdict, second.moves)
-        nodes.update({method: own["nodes"] for method, own in first.stats.items()})
+        nodes.update({name: own["nodes"] for name, own in first.stats.items()})
     assert len(nodes) == 3 and min(nodes.values()) > 10_000
 
 
 @pytest.mark.parametrize("limit", [{"timeout": 60}, {"max_nodes": 10**7}], ids=str)
-def test_cores_agree_on_losses_and_on_hidden_wins(limit):
+def test_cores_agree_on_losses_and_on_elusive_wins(limit):
     for game, seed, verdict in [
         ("mop", 4, "unwinnable"),
         ("spider", 26303854, "unwinnable"),
@@ -118,8 +118,8 @@ def test_bad_limit_is_refused(bad):
     [
         {"stock": HARD.stock[1:]},
         {"stock": ("AS",) * 50},
-        {"hidden": (9,) * 10},
-        {"hidden": ()},
+        {"elusive": (9,) * 10},
+        {"elusive": ()},
         {"columns": HARD.columns[1:]},
         {"stock": ("??", *HARD.stock)},
         {"stock": ("1X", *HARD.stock[1:])},

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import Phase, assume, find, given, settings
 from hypothesis import strategies as st
 
-from solver.engine.method import Loss, Win
 from solver.engine.schedule import search
+from solver.engine.strategy import Loss, Win
 from solver.engine.tunables import TUNABLES, Tuning
 from solver.game.limits import Limits
 from tests.support import ALL_RULES, exhaust, small_position

@@ -1,10 +1,10 @@
 """Train a network of a family of games, and write it to the engine.
 
 In each round the network so far guides searches of fresh deals, and learns from those that it
-wins. The first network starts from nothing. That for hidden wins starts from the first, and studies
-longer searches that have every move. That for beams starts from the second, and studies its own
-shortest lines. A run is seeded, and goes on from its last round, which it keeps in --out. It needs
-the `train` extra.
+wins. The first network starts from nothing. That for elusive wins starts from the first, and
+studies longer searches that have every move. That for beams starts from the second, and studies its
+own shortest lines. A run is seeded, and goes on from its last round, which it keeps in --out. It
+needs the `train` extra.
 """
 
 import random
@@ -60,9 +60,9 @@ _NOVELTY = Weights(habit=8, fine_novelty=24, roomy_novelty=-7, turn=100, last_tu
 _THRIFTY = _NOVELTY._replace(thrift=48, level_novelty=5, column_novelty=14, step=100)
 _STRAYING = _NOVELTY._replace(roomy_novelty=-16, column_novelty=40, turn=150)
 FIRST = Course(_THRIFTY, 1 << 14, 2000, 0.2, 0.15, 0.02, 75, 1000, None)
-HIDDEN = Course(_STRAYING, 1 << 16, 10_000, 0.8, 0.15, 0.007, 30, 400, "search")
-BEAM = Course(Weights(thrift=64, variety=64), 400, 1, 0.1, 0.35, 0.007, 40, 300, "hidden")
-COURSES = {"search": FIRST, "hidden": HIDDEN, "beam": BEAM}
+ELUSIVE = Course(_STRAYING, 1 << 16, 10_000, 0.8, 0.15, 0.007, 30, 400, "search")
+BEAM = Course(Weights(thrift=64, variety=64), 400, 1, 0.1, 0.35, 0.007, 40, 300, "elusive")
+COURSES = {"search": FIRST, "elusive": ELUSIVE, "beam": BEAM}
 _EVERY_MOVE = 0.35  # the share of beams that have it
 
 
@@ -78,7 +78,7 @@ def positions(family: str, first_seed: int, course: Course) -> Iterator[Position
         suits = chance.choice([1, 2]) if chance.random() < course.fewer_suits else 4
         position = deal(game, seed, suits=suits, removal=removal, dealing=dealing)
         # Few fresh deals of Spider are hard, but many are after some careless play.
-        is_spoilt = course is HIDDEN and game == SPIDER and chance.random() < 0.3
+        is_spoilt = course is ELUSIVE and game == SPIDER and chance.random() < 0.3
         yield spoilt(position, chance) if is_spoilt else position
 
 
@@ -101,7 +101,7 @@ def lessons(
         memory.release()
         packed = Packed(position)
         if course is not BEAM:
-            search = Attempt(packed, guide, course.size, memory, complete=course is HIDDEN)
+            search = Attempt(packed, guide, course.size, memory, complete=course is ELUSIVE)
         elif line := decide(position, Limits(None, 1 << 13)).moves:
             splits = FREELY if chance.random() < _EVERY_MOVE else TO_LENGTHEN
             search = Beam(packed, guide, course.size, splits, memory, line)

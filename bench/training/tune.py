@@ -1,6 +1,6 @@
 """Tune one set of weights with an evolution strategy, and write it to the engine's weights.json.
 
-KIND is search (finding a win), hard (finding one that search misses), hidden (the same with every
+KIND is search (finding a win), hard (finding one that search misses), elusive (the same with every
 move) or beam (shortening it).
 The KIND tunables tunes those of `solver/engine/tunables.py`, and prints them.
 Tune again after `bench.training.train`.
@@ -108,7 +108,7 @@ def store(game: str, kind: str, weights: Weights) -> None:
 COSTS: dict[str, Callable[[list[Position], Guide], float]] = {
     "search": search_cost,
     "hard": hard_cost,
-    "hidden": partial(hard_cost, complete=True),
+    "elusive": partial(hard_cost, complete=True),
     "beam": beam_cost,
 }
 
@@ -144,7 +144,7 @@ def main(game: str, kind: str, **options: Any) -> None:
         return click.echo(tuning_of(best))
     start = np.array(tuned(game, kind).weights)
     fresh = (deal(game, seed) for seed in count(run.first_seed))
-    positions = (hard_deals if kind in ("hard", "hidden") else telling_deals)(fresh)
+    positions = (hard_deals if kind in ("hard", "elusive") else telling_deals)(fresh)
     for weights in evolved(start, partial(cost_of, kind), positions, run):
         store(game, kind, varied(game, kind, weights).weights)
 

@@ -75,7 +75,7 @@ class Player:
     def __init__(self, table: Position | View, effort: int, variation: int = 0) -> None:
         """It takes only the game and the rules from `table`."""
         from solver.engine.blind.planner import Planner, warm_up_planner
-        from solver.engine.methods import warm_up
+        from solver.engine.strategies import warm_up
 
         warm_up()
         warm_up_planner()

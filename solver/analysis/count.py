@@ -37,10 +37,10 @@ def count(
 def count_positions(
     position: Position, limits: Limits, progress: Progress = unwatched
 ) -> tuple[int, str | None]:
-    from solver.engine.methods import warm_up
     from solver.engine.proof.prover import census
+    from solver.engine.strategies import warm_up
 
-    warm_up(every_method=True)
+    warm_up(every_strategy=True)
     deadline, positions = time.perf_counter() + limits.seconds, 0
     for positions, complete in census(position, limits):
         if complete:

@@ -14,21 +14,21 @@ from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Interrupted, Res
 from solver.game.table import Table
 
 if TYPE_CHECKING:
-    from solver.engine.win.opening import Opening
+    from solver.engine.win.first_attempt import FirstAttempt
 
 
 def decide_each(
     positions: Sequence[Position], limits: Limits, shorten: Extra | None = 0
 ) -> list[Result]:
-    """As `decide`, but all the openings come first. Taking turns, the search and the referee would
-    push each other out of the processor's cache."""
-    from solver.engine.methods import warm_up
-    from solver.engine.win.opening import attempt_opening
+    """As `decide`, but it begins with every position's first attempt. Taking turns, the search and
+    the referee would push each other out of the processor's cache."""
+    from solver.engine.strategies import warm_up
+    from solver.engine.win.first_attempt import make_first_attempt
 
     warm_up()
-    openings = [attempt_opening(position, limits) for position in positions]
-    pairs = zip(positions, openings, strict=True)
-    return [decide(position, limits, shorten=shorten, opening=own) for position, own in pairs]
+    firsts = [make_first_attempt(position, limits) for position in positions]
+    pairs = zip(positions, firsts, strict=True)
+    return [decide(position, limits, shorten=shorten, first=own) for position, own in pairs]
 
 
 def decide(
@@ -40,19 +40,19 @@ def decide(
     progress: Progress = unwatched,
     stats: bool = False,
     exact_cover: bool = False,
-    opening: "Opening | None" = None,
+    first: "FirstAttempt | None" = None,
 ) -> Result:
     """The position must be legal and settled. With `shorten` None the line is
     left as it was found. With `exact_cover` a proof takes longer, to show more cards covered."""
-    from solver.engine.method import Loss
-    from solver.engine.methods import warm_up
     from solver.engine.schedule import search
+    from solver.engine.strategies import warm_up
+    from solver.engine.strategy import Loss
     from solver.engine.tunables import NEVER_STARVING, USUAL
 
     warm_up()
     tuning = NEVER_STARVING if exact_cover else USUAL
-    start = time.perf_counter() - (opening.seconds if opening else 0)
-    conclusion = search(position, limits, jobs, progress, tuning, stats, opening)
+    start = time.perf_counter() - (first.seconds if first else 0)
+    conclusion = search(position, limits, jobs, progress, tuning, stats, first)
     finding, finder, limit, nodes, counted, warming = conclusion
     start += warming
     seconds = _since(start)

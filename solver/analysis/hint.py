@@ -167,9 +167,9 @@ def _of_placements(result: Result, line: Line) -> Hint:
 
 def _judged(here: Result, limits: Limits, jobs: int) -> Iterator[tuple[Move, Verdict]]:
     """The verdict after each legal move. The moves share the time limit."""
-    from solver.engine.methods import warm_up
+    from solver.engine.strategies import warm_up
 
-    warm_up(every_method=True)
+    warm_up(every_strategy=True)
     moves, deadline = here.position.legal_moves(), time.perf_counter() + limits.seconds
     for index, move in enumerate(moves):
         if here.verdict == UNWINNABLE or _keeps_the_win(here, move):

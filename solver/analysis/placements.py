@@ -62,14 +62,14 @@ def survey(
 
     The placements share the time limit. One that runs out of its share counts as unknown.
     """
-    from solver.engine.methods import warm_up
+    from solver.engine.strategies import warm_up
 
     possible = orders_of(unseen)
     if possible <= MOST_PLACEMENTS * sample // SAMPLE:
         tables = [filled(position, order) for order in _orders(Counter(unseen))]
     else:
         tables = list(islice(samples(position, unseen), sample))
-    warm_up(every_method=True)
+    warm_up(every_strategy=True)
     deadline, results = time.perf_counter() + limits.seconds, []
     for index, table in enumerate(tables):
         left, waiting = max(deadline - time.perf_counter(), 1e-6), len(tables) - index
@@ -96,8 +96,8 @@ def likeliest_line(results: Sequence[Result]) -> Line:
 
 def _summed(results: Sequence[Result]) -> Stats:
     sums: Stats = {}
-    for method, counts in (pair for result in results for pair in (result.stats or {}).items()):
-        own = sums.setdefault(method, {})
+    for strategy, counts in (pair for result in results for pair in (result.stats or {}).items()):
+        own = sums.setdefault(strategy, {})
         own |= {name: round(own.get(name, 0) + count, 6) for name, count in counts.items()}
     return sums
 

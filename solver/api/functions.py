@@ -79,7 +79,7 @@ def solve(
     line, or if it is "brief" the fixed effort that the command does. `optimal` spends the limits
     once more on proving one shortest. `view` names a page to write, with this `title`. `proof`
     names a file for the certificate of a loss, which spends the limits once more. Unknown cards are
-    placed in every way, or in a sample of the ways. `stats` adds what each method did.
+    placed in every way, or in a sample of the ways. `stats` adds what each strategy did.
     """
     limits, jobs = limits_from(timeout, max_nodes, memory), positive(jobs, "jobs")
     extra: Extra = BRIEF if str(shorten) == BRIEF else extra_seconds(shorten)

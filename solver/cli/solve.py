@@ -42,7 +42,7 @@ _UNNAMED = "\0"  # --view with no name; no file can be called this
 @click.option(
     "--proof", type=options.PATH, metavar="F", help="Also write the certificate of a loss."
 )
-@click.option("--stats", is_flag=True, help="Also say what each method of the search did.")
+@click.option("--stats", is_flag=True, help="Also say what each strategy of the search did.")
 @options.as_json
 def command(
     source: Loaded,
@@ -87,7 +87,7 @@ def command(
     if result.moves:
         say()
         say_line(result.position, result.moves)
-    for method, counts in (result.stats or {}).items():
-        say(f"\n{method}", err=True)
+    for strategy, counts in (result.stats or {}).items():
+        say(f"\n{strategy}", err=True)
         say("\n".join(f"  {name:42}{count:>14,}" for name, count in counts.items()), err=True)
     return status

@@ -1,4 +1,4 @@
-"""One schedule that shares a budget between the methods, on one core or several."""
+"""One schedule that shares a budget between the strategies, on one core or several."""
 
 import math
 import time
@@ -10,14 +10,14 @@ from functools import cache
 from typing import NamedTuple
 
 from solver.engine.board.packing import Packed
-from solver.engine.method import Loss, Method, Step, Task, Win, Writing
-from solver.engine.methods import METHODS
 from solver.engine.proof.known import Known
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
+from solver.engine.strategies import STRATEGIES
+from solver.engine.strategy import Loss, Step, Strategy, Task, Win, Writing
 from solver.engine.tunables import STARVING_AT_ONCE, USUAL, Tuning
 from solver.engine.turns import Turns
-from solver.engine.win.opening import Opening, attempt_opening
+from solver.engine.win.first_attempt import FirstAttempt, make_first_attempt
 from solver.engine.win.restarts import ATTEMPTS, burst_after
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
 from solver.game.position import Position
@@ -42,9 +42,9 @@ class _Race:
     packed: Packed
     limits: Limits
     tuning: Tuning
-    opening: Opening
+    first: FirstAttempt
     deadline: float
-    spent: list[int]  # by each worker, since the opening
+    spent: list[int]  # by each worker, since the first attempt
     memory: Memory  # the first worker's
     known: Known | None  # a cache for all, unless runs must repeat
     runs: list["_Running"] = field(default_factory=list)
@@ -57,10 +57,10 @@ class _Race:
 
 
 class _Running:
-    """A method that one worker has begun."""
+    """A strategy that one worker has begun."""
 
-    def __init__(self, method: Method, task: Task) -> None:
-        self.method, self.task, self.steps = method, task, method.run(task)
+    def __init__(self, strategy: Strategy, task: Task) -> None:
+        self.strategy, self.task, self.steps = strategy, task, strategy.run(task)
         self.nodes, self.seconds = 0, 0.0
 
     def step(self, most: int) -> Step:
@@ -81,33 +81,31 @@ def search(
     progress: Progress = unwatched,
     tuning: Tuning = USUAL,
     stats: bool = False,
-    opening: Opening | None = None,
+    first: FirstAttempt | None = None,
 ) -> Conclusion:
-    """Decide a settled position within the limits. Its `opening` may have been attempted."""
-    opening = opening or attempt_opening(position, limits, tuning)
-    if opening.line is not None:
-        counted = _stats_of([], opening) if stats else None
-        return Conclusion(
-            Win("best-first", opening.line), ATTEMPTS.name, None, opening.nodes, counted
-        )
-    deadline = time.perf_counter() + limits.seconds - opening.seconds
-    jobs = max(1, min(jobs, limits.memory // LEAST_MEMORY, limits.nodes - opening.nodes))
+    """Decide a settled position within the limits. Its `first` attempt may have been made."""
+    first = first or make_first_attempt(position, limits, tuning)
+    if first.line is not None:
+        counted = _stats_of([], first) if stats else None
+        return Conclusion(Win("best-first", first.line), ATTEMPTS.name, None, first.nodes, counted)
+    deadline = time.perf_counter() + limits.seconds - first.seconds
+    jobs = max(1, min(jobs, limits.memory // LEAST_MEMORY, limits.nodes - first.nodes))
     memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
     shared = Known(memory.share(), tuning) if jobs > 1 and limits.timeout else None
-    race = _Race(Packed(position), limits, tuning, opening, deadline, [0] * jobs, memory, shared)
+    race = _Race(Packed(position), limits, tuning, first, deadline, [0] * jobs, memory, shared)
     best = _work(race, 0, progress) if jobs == 1 else _work_together(race, progress)
-    counted = _stats_of(race.runs, opening) if stats else None
-    return best._replace(nodes=opening.nodes + sum(race.spent), stats=counted, warming=race.warming)
+    counted = _stats_of(race.runs, first) if stats else None
+    return best._replace(nodes=first.nodes + sum(race.spent), stats=counted, warming=race.warming)
 
 
 def write_down(position: Position, finder: str | None, memory_limit: int) -> Iterator[Writing]:
-    """The certificate of a loss, by the method that found it or else by the first that can."""
-    method = next(m for m in METHODS if m.certify and finder in (None, m.name))
-    assert method.certify
-    method.warm_up()
+    """The certificate of a loss, by the strategy that found it or else by the first that can."""
+    strategy = next(m for m in STRATEGIES if m.certify and finder in (None, m.name))
+    assert strategy.certify
+    strategy.warm_up()
     memory = Memory(memory_limit)
     task = Task(Packed(position), STARVING_AT_ONCE, memory, cache(lambda: Known(memory)))
-    return method.certify(task)
+    return strategy.certify(task)
 
 
 def _work_together(race: _Race, progress: Progress) -> Conclusion:
@@ -124,11 +122,13 @@ def _work_together(race: _Race, progress: Progress) -> Conclusion:
 
 def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
-    methods = {m.name: m for m in METHODS if not m.is_one_search or race.known or worker == 0}
+    strategies = {m.name: m for m in STRATEGIES if not m.is_one_search or race.known or worker == 0}
     running, own_cache = dict[str, _Running](), race.known
-    opened, is_stuck = race.opening.nodes, race.opening.is_stuck
-    turns = Turns(race.packed.position, race.tuning, is_stuck * burst_after(opened, race.tuning))
-    budget = (race.limits.nodes - opened) // race.jobs
+    spent_first, is_stuck = race.first.nodes, race.first.is_stuck
+    turns = Turns(
+        race.packed.position, race.tuning, is_stuck * burst_after(spent_first, race.tuning)
+    )
+    budget = (race.limits.nodes - spent_first) // race.jobs
     nodes, patience, deadline = 0, math.inf, race.deadline
 
     def known() -> Known:
@@ -146,17 +146,17 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     try:
         while nodes <= race.finish:
             # 1. Stop at a limit.
-            if limit := _limit_hit(nodes, budget, deadline, patience if methods else 0):
+            if limit := _limit_hit(nodes, budget, deadline, patience if strategies else 0):
                 if limit == "memory":
                     race.finish = min(race.finish, nodes)
                 return Conclusion(None, None, limit, nodes)
-            # 2. Choose a method, and begin it at its first turn. Compiling is not on the clock.
-            method = methods[turn := turns.next(methods.values(), nodes)]
+            # 2. Choose a strategy, and begin it at its first turn. Compiling is not on the clock.
+            strategy = strategies[turn := turns.next(strategies.values(), nodes)]
             if turn not in running:
-                off_the_clock(method.warm_up)
+                off_the_clock(strategy.warm_up)
                 parts = race.packed, race.tuning, memory.share(), known, off_the_clock
                 task = Task(*parts, worker, race.jobs, is_stuck)
-                running[turn] = _Running(method, task)
+                running[turn] = _Running(strategy, task)
             # 3. Give it a slice.
             try:
                 step = running[turn].step(min(SLICE, budget - nodes))
@@ -165,13 +165,13 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
                     # Under a node limit the worker that needed fewest wins, so that runs repeat.
                     race.finish = min(race.finish, nodes) if race.limits.timeout is None else -1
                     return Conclusion(stop.value, turn, None, nodes)
-                if method.patience is not None and not (method.is_one_search and worker):
-                    patience = min(patience, method.patience * (opened + nodes))
-                del methods[turn]
+                if strategy.patience is not None and not (strategy.is_one_search and worker):
+                    patience = min(patience, strategy.patience * (spent_first + nodes))
+                del strategies[turn]
                 continue
             turns.charge(turn, step)
             race.spent[worker] = nodes = nodes + step.nodes
-            progress("positions", opened + sum(race.spent), None)
+            progress("positions", spent_first + sum(race.spent), None)
         return Conclusion(None, None, None, nodes)
     finally:
         for run in running.values():
@@ -180,21 +180,21 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
         memory.release()
 
 
-def _stats_of(runs: list[_Running], opening: Opening) -> Stats:
-    """Summed over the workers. The opening counts as an attempt."""
+def _stats_of(runs: list[_Running], first: FirstAttempt) -> Stats:
+    """Summed over the workers. The first attempt counts as an attempt."""
     stats: Stats = {}
-    for method in METHODS:
-        own, counts = [run for run in runs if run.method is method], Counter[str]()
+    for strategy in STRATEGIES:
+        own, counts = [run for run in runs if run.strategy is strategy], Counter[str]()
         for run in own:
             counts.update(run.task.counts)
-        stats[method.name] = {
+        stats[strategy.name] = {
             "nodes": sum(run.nodes for run in own),
             "seconds": round(sum(run.seconds for run in own), 6),
-            **dict.fromkeys(method.counters, 0),
+            **dict.fromkeys(strategy.counters, 0),
             **counts,
         }
-    first = {"nodes": opening.nodes, "seconds": opening.seconds, "attempts": 1}
-    for name, count in (first | {"out of moves": opening.is_stuck}).items():
+    first = {"nodes": first.nodes, "seconds": first.seconds, "attempts": 1}
+    for name, count in (first | {"out of moves": first.is_stuck}).items():
         stats[ATTEMPTS.name][name] = round(stats[ATTEMPTS.name][name] + count, 6)
     return stats
 

@@ -1,4 +1,4 @@
-"""Every number that steers the search for a verdict, but the methods' shares and the weights.
+"""Every number that steers the search for a verdict, but the strategies' shares and the weights.
 
 None of them can change a verdict, only the work that it takes: `tests/test_tunables.py` varies them
 all. A *worth* is the change in nodes, in percent, when one is halved and when it is doubled, as
@@ -34,14 +34,14 @@ class Tuning:
     long_stock: int = _row(40, 1, 100, (1, 0), "cards, with which a deal counts as hopeful")
     burst: int = _row(4, 0, 64, (0, 0), "of the stuck stage, in lengths of the attempt")
 
-    first_size: int = _row(12, 10, 14, (-4, -4), "of the opening, which keeps no clock")
+    first_size: int = _row(12, 10, 14, (-4, -4), "of the first attempt, which keeps no clock")
     restart_size: int = _row(15, 10, 20, (-1, 3), "of later ones, times Luby's sequence")
     largest_size: int = _row(20, 10, 22, (0, 0), "of any attempt")
     spread: int = _row(100, 0, 400, (2, 4), "how far their weights stray, in percent")
     easy_every: int = _row(5, 1, 100, (9, 0), "attempts, to one with easy deals' weights")
     complete_every: int = _row(8, 1, 100, (4, 0), "attempts, to one with every move")
 
-    enough_room: int = _row(3, 1, 13, (1, -2), "spare columns that are hope of a hidden win")
+    enough_room: int = _row(3, 1, 13, (1, -2), "spare columns that are hope of an elusive win")
     screened_size: int = _row(16, 10, 20, (-1, 0), "of an attempt at one, times Luby's")
     screened_largest: int = _row(19, 10, 22, (0, 0), "of any such attempt")
     screened_spread: int = _row(75, 0, 400, (0, 0), "how far their weights stray, in percent")

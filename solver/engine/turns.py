@@ -1,8 +1,8 @@
-"""Which method runs next. Shares are of nodes, never of time, so that runs repeat."""
+"""Which strategy runs next. Shares are of nodes, never of time, so that runs repeat."""
 
 from collections.abc import Collection
 
-from solver.engine.method import Method, Step
+from solver.engine.strategy import Step, Strategy
 from solver.engine.tunables import Tuning
 from solver.game.games import GAMES
 from solver.game.position import Position
@@ -16,18 +16,18 @@ class Turns:
         # With a long stock a loss is very rare, and the relaxed game is slow to find its hope.
         self._is_roomy, self._is_hopeful = False, len(position.stock) >= tuning.long_stock
         self._stuck_for = stuck_for  # nodes
-        self._owed: dict[str, float] = {}  # likewise, by method
+        self._owed: dict[str, float] = {}  # likewise, by strategy
         self._shares: dict[str, int] = {}
-        self._shared_for = "", 0  # the stage, and the number of methods
+        self._shared_for = "", 0  # the stage, and the number of strategies
 
-    def next(self, methods: Collection[Method], nodes: int) -> str:
+    def next(self, strategies: Collection[Strategy], nodes: int) -> str:
         """Of those still running, the name of the one that is owed most."""
         stage = self._stage(nodes)
-        if self._shared_for != (stage, len(methods)):
-            self._shared_for = stage, len(methods)
-            self._shares = {m.name: share for m in methods if (share := getattr(m.share, stage))}
-            self._shares = self._shares or {next(iter(methods)).name: 1}
-            self._owed = self._owed or {method.name: method.lead for method in methods}
+        if self._shared_for != (stage, len(strategies)):
+            self._shared_for = stage, len(strategies)
+            self._shares = {m.name: share for m in strategies if (share := getattr(m.share, stage))}
+            self._shares = self._shares or {next(iter(strategies)).name: 1}
+            self._owed = self._owed or {strategy.name: strategy.lead for strategy in strategies}
         return max(self._shares, key=self._owed.__getitem__)
 
     def charge(self, turn: str, step: Step) -> None:

@@ -14,7 +14,7 @@ UNWINNABLE: Final = "unwinnable"
 UNDECIDED: Final = "unknown"
 VERDICTS: tuple[Verdict, ...] = (WINNABLE, UNWINNABLE, UNDECIDED)
 
-Stats: TypeAlias = dict[str, dict[str, float]]  # by method, and then by counter
+Stats: TypeAlias = dict[str, dict[str, float]]  # by strategy, and then by counter
 
 _Partial = TypeVar("_Partial")
 
@@ -77,9 +77,9 @@ class Result:
     placements: Placements | None = optional()
     """For a position with unknown cards, what the ways to place them gave."""
     stats: Stats | None = optional()
-    """If asked for: each method's nodes, seconds and counters. Their names may change."""
+    """If asked for: each strategy's nodes, seconds and counters. Their names may change."""
     finder: str | None = unprinted()
-    """For `unwinnable`, the engine's method that can write its certificate."""
+    """For `unwinnable`, the engine's strategy that can write its certificate."""
 
     @property
     def shortest(self) -> bool:

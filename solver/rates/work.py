@@ -35,10 +35,10 @@ class Job:
 
 def prepare(job: Job) -> None:
     """Load or compile the kernels that a job needs."""
-    from solver.engine.methods import warm_up
     from solver.engine.shorten.beams import warm_up_beam
+    from solver.engine.strategies import warm_up
 
-    warm_up(every_method=True)
+    warm_up(every_strategy=True)
     if job.series.effort is not None:
         from solver.engine.blind.planner import warm_up_planner
 

@@ -25,11 +25,11 @@ from solver.engine.board.moves import (
     depth_of,
 )
 from solver.engine.board.packing import CARD_CODES, Packed, decode_line
-from solver.engine.method import warms_up
 from solver.engine.runtime.kernel import Struct, in_python, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import new_queues
 from solver.engine.runtime.sizes import MAX_BLIND_WIDTH
+from solver.engine.strategy import warms_up
 from solver.engine.win.frontier import STATE, Frontier, line_to
 from solver.game.cards import SUITS, UNKNOWN, Card
 from solver.game.errors import InputError

@@ -21,8 +21,8 @@ from solver.engine.board.moves import (
     source_of,
     target_of,
 )
-from solver.engine.proof.dead_ends import DEAD, HOPEFUL, OPEN, DeadEnds, ask
 from solver.engine.proof.journal import HELD_NOTE, POSITION_NOTE, is_full, note_row
+from solver.engine.proof.relaxed_game import DEAD, HOPEFUL, OPEN, RelaxedTables, ask
 from solver.engine.runtime.bits import prefetch
 from solver.engine.runtime.fingerprints import home_of, insert, is_free, slot_of
 from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
@@ -34,7 +34,7 @@ from solver.engine.score.novelty import LEVELS_TO_A_DEAL
 STATE = np.dtype(
     [
         ("counts", "i8"),  # whether to go on past a win
-        ("prunes", "i8"),  # whether the dead-end test is on
+        ("prunes", "i8"),  # whether it asks the relaxed game
         ("refers", "i8"),  # whether its hope for a position with no stock needs a second opinion
         ("opinion", "i8"),  # the caller's; OPEN while there is none
         ("asking", "i8"),  # whether the position in hand awaits its answer
@@ -167,17 +167,17 @@ def _survey(space: Space, walk: Walk, facts: Struct) -> int:
 
 
 @entry
-def exhaust(space: Space, walk: Walk, dead_ends: DeadEnds, until: int) -> int:
+def exhaust(space: Space, walk: Walk, relaxed: RelaxedTables, until: int) -> int:
     """Search until `until` nodes are spent. After WON the path is the winning line."""
-    row, state, journal = walk.rows[IN_HAND], walk.state, dead_ends.journal
+    row, state, journal = walk.rows[IN_HAND], walk.state, relaxed.journal
     while not is_full(journal):
-        # 1. Turn back from a dead end.
+        # 1. Turn back where the relaxed game is lost.
         if state.asking:
             answer, state.opinion = state.opinion, OPEN
             if answer == OPEN:
-                before = dead_ends.state.steps
-                answer = ask(space, row, dead_ends, until - state.nodes)
-                state.nodes += dead_ends.state.steps - before
+                before = relaxed.state.steps
+                answer = ask(space, row, relaxed, until - state.nodes)
+                state.nodes += relaxed.state.steps - before
                 if answer == OPEN:
                     return PAUSED
                 if answer == HOPEFUL and state.refers and row[DEALS_LEFT] == 0:
@@ -209,7 +209,7 @@ def exhaust(space: Space, walk: Walk, dead_ends: DeadEnds, until: int) -> int:
         state.positions += 1
         state.positions_at[row[DEALS_LEFT]] += 1
         state.nodes += 1
-        # 4. Stop at a win. Only a change of breaks can change what the dead-end test says.
+        # 4. Stop at a win. Only a change of breaks can change what the relaxed game says.
         if is_won(space, row):
             if not state.counts:
                 return WON

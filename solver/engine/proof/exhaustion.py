@@ -7,8 +7,8 @@ import numpy as np
 from solver.engine.board.moves import MOVES
 from solver.engine.board.packing import Packed, decode_line, widened
 from solver.engine.proof import depth_first
-from solver.engine.proof.dead_ends import DEAD, HOPEFUL, Oracle, by_deals_left
 from solver.engine.proof.known import Known
+from solver.engine.proof.relaxed_game import DEAD, HOPEFUL, RelaxedGame, by_deals_left
 from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.kernel import Array, struct
 from solver.engine.runtime.memory import Memory
@@ -18,10 +18,10 @@ from solver.game.moves import Move
 
 
 class Exhaustion(Search):
-    """The complete search. With an `oracle` it prunes, and if it `counts` it goes past wins.
+    """The complete search. With a `relaxed_game` it prunes, and if it `counts` it goes past wins.
 
-    If it `refers`, it stops at each position with no stock for which the oracle has hope, until it
-    is told what to make of that.
+    If it `refers`, it stops at each position with no stock for which the relaxed game has hope,
+    until it is told what to make of that.
     """
 
     def __init__(
@@ -29,7 +29,7 @@ class Exhaustion(Search):
         packed: Packed,
         guide: Guide,
         memory: Memory,
-        oracle: Oracle | None,
+        relaxed_game: RelaxedGame | None,
         counts: bool = False,
         refers: bool = False,
     ) -> None:
@@ -38,10 +38,10 @@ class Exhaustion(Search):
         self.space, start = packed.open(memory)
         self._judge = guide.judge(self.space.game, packed.deals_left, memory)
         self._state = struct(depth_first.STATE)
-        self._state["counts"], self._state["prunes"] = counts, oracle is not None
+        self._state["counts"], self._state["prunes"] = counts, relaxed_game is not None
         self._state["refers"] = refers
-        self._oracle = oracle or Oracle(Known(memory), memory)
-        self._oracle.drop_question()
+        self._relaxed_game = relaxed_game or RelaxedGame(Known(memory), memory)
+        self._relaxed_game.drop_question()
         self._visited = Fingerprints(memory)
         self._path = memory.stretched("path", 1024, depth_first.STEP)
         self._rows = np.tile(start, (depth_first.IN_HAND + 1, 1))
@@ -86,7 +86,7 @@ class Exhaustion(Search):
         self._state["capacity"] = self._visited.capacity
         tables = self._visited.table, self._path, self._rows, self._moves, self._state, self._judge
         walk, until = depth_first.Walk(*tables), self.nodes + nodes
-        return depth_first.exhaust(self.space, walk, self._oracle.dead_ends, until)
+        return depth_first.exhaust(self.space, walk, self._relaxed_game.tables, until)
 
     def line(self) -> tuple[Move, ...]:
         return decode_line(self._path["move"][: self._state["depth"]])

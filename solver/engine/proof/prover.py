@@ -1,4 +1,4 @@
-"""The method that seeks a proof of loss, and the unpruned count of positions."""
+"""The strategy that seeks a proof of loss, and the unpruned count of positions."""
 
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -6,16 +6,16 @@ from contextlib import suppress
 import numpy as np
 
 from solver.engine.board.packing import Packed
-from solver.engine.method import Loss, Method, Run, Share, Step, Task, Win, Writing, warms_up
 from solver.engine.proof.clauses import Clauses
-from solver.engine.proof.dead_ends import COUNTERS, Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
+from solver.engine.proof.relaxed_game import COUNTERS, RelaxedGame
 from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, REFERRED
 from solver.engine.score.guides import tuned
+from solver.engine.strategy import Loss, Run, Share, Step, Strategy, Task, Win, Writing, warms_up
 from solver.game.limits import Limits
 from solver.game.moves import Line
 from solver.game.position import Position
@@ -29,8 +29,8 @@ class _Proof:
     has the hope of each such position scrutinized before it goes in.
     """
 
-    def __init__(self, task: Task, oracle: Oracle) -> None:
-        self._task, self.oracle, self._memory = task, oracle, task.memory.share()
+    def __init__(self, task: Task, relaxed_game: RelaxedGame) -> None:
+        self._task, self.relaxed_game, self._memory = task, relaxed_game, task.memory.share()
         self.nodes = 0
 
     def run(self) -> Run:
@@ -50,23 +50,25 @@ class _Proof:
             if status != EXHAUSTED:
                 return Win("depth-first", self.search.line())
             how = "relaxation" if self.search.positions == 1 else "depth-first"
-            return Loss(how, self.nodes, _facts(task.packed, self.oracle.known, self.search))
+            return Loss(how, self.nodes, _facts(task.packed, self.relaxed_game.known, self.search))
         finally:
-            task.counts.update(self.oracle.counts | (self.search.counts if self.nodes else {}))
+            task.counts.update(
+                self.relaxed_game.counts | (self.search.counts if self.nodes else {})
+            )
             self._memory.release()
 
     def _begin(self, refers: bool) -> None:
         packed = self._task.packed
-        guide = tuned(packed.position.game, "hidden")
+        guide = tuned(packed.position.game, "elusive")
         self._memory.release()
-        self.search = Exhaustion(packed, guide, self._memory, self.oracle, refers=refers)
+        self.search = Exhaustion(packed, guide, self._memory, self.relaxed_game, refers=refers)
 
     def _slice(self) -> Generator[Step, None, int]:
         """The first ones are short, since they soon show whether it deserves more."""
         before, most = self.search.nodes, max(self._task.tuning.first_slice, self.nodes)
         status = self.search.advance(min(self._task.slice, most))
         self.nodes += (spent := self.search.nodes - before)
-        yield Step(spent, self.oracle.most_spare >= 2, self.search.positions > 1)
+        yield Step(spent, self.relaxed_game.most_spare >= 2, self.search.positions > 1)
         return status
 
     def _scrutinize(self) -> Generator[Step, None, Line]:
@@ -74,7 +76,7 @@ class _Proof:
         from solver.engine.proof.scrutiny.opinion import Scrutiny, warm_up_scrutiny
 
         self._task.off_the_clock(warm_up_scrutiny)
-        scrutiny = Scrutiny(self._task, self.search, self.oracle)
+        scrutiny = Scrutiny(self._task, self.search, self.relaxed_game)
         for owed in scrutiny.run():
             self.nodes += owed
             while owed > (most := self._task.slice):
@@ -88,8 +90,8 @@ class _Proof:
 def _seek_proof(task: Task) -> Run:
     """None if memory runs out."""
     try:
-        oracle = Oracle(task.known(), task.memory, task.tuning, worker=task.worker)
-        return (yield from _Proof(task, oracle).run())
+        relaxed_game = RelaxedGame(task.known(), task.memory, task.tuning, worker=task.worker)
+        return (yield from _Proof(task, relaxed_game).run())
     except OutOfRoomError:
         return None
     finally:
@@ -114,9 +116,9 @@ def _write_down(task: Task) -> Iterator[Writing]:
     """The proof alone, noting all that it rests on."""
     clauses = Clauses(task.packed.position)
     try:
-        proof = _Proof(task, Oracle(task.known(), task.memory, task.tuning, keeps_notes=True))
+        proof = _Proof(task, RelaxedGame(task.known(), task.memory, task.tuning, keeps_notes=True))
         for _ in proof.run():
-            clauses.take(proof.oracle.journal, proof.search.space)
+            clauses.take(proof.relaxed_game.journal, proof.search.space)
             yield Writing(clauses, proof.nodes, False)
         yield Writing(clauses, proof.nodes, True)
     except OutOfRoomError:
@@ -128,11 +130,11 @@ def _write_down(task: Task) -> Iterator[Writing]:
 @warms_up
 def _warm_up(packed: Packed, memory: Memory) -> None:
     guide = tuned(packed.position.game, "search")
-    Exhaustion(packed, guide, memory, Oracle(Known(memory), memory)).advance(1)
+    Exhaustion(packed, guide, memory, RelaxedGame(Known(memory), memory)).advance(1)
     list(Fingerprints(memory.share()).grown())
 
 
-PROOF = Method(
+PROOF = Strategy(
     "proof",
     Share(stuck=1, cramped=2, early=1, late=3, late_with_stock=5, hopeful=2, hopeful_with_stock=4),
     _seek_proof,

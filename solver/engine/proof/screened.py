@@ -1,11 +1,11 @@
-"""A best-first attempt that asks the dead-end test after each break undone without stock."""
+"""A best-first attempt that asks the relaxed game after each break undone without stock."""
 
 from typing import NamedTuple
 
 from solver.engine.board.columns import Space
 from solver.engine.board.moves import DEALS_LEFT, PARENT, breaks_of, is_won
 from solver.engine.board.packing import Packed
-from solver.engine.proof.dead_ends import HOPEFUL, OPEN, DeadEnds, Oracle, ask
+from solver.engine.proof.relaxed_game import HOPEFUL, OPEN, RelaxedGame, RelaxedTables, ask
 from solver.engine.runtime.kernel import entry, inlined
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import Queues
@@ -19,13 +19,13 @@ from solver.engine.win.frontier import Frontier, expand
 
 class _Tools(NamedTuple):
     judge: Judge
-    dead_ends: DeadEnds
+    relaxed: RelaxedTables
 
 
 @inlined
 def _visit(space: Space, frontier: Frontier, queues: Queues, tools: _Tools, until: int) -> int:
     """The row is not marked as expanded while its question is open."""
-    rows, state, asked = frontier.rows, frontier.state, tools.dead_ends.state
+    rows, state, asked = frontier.rows, frontier.state, tools.relaxed.state
     row, answer = rows[state.rows], HOPEFUL
     parent = rows[row[PARENT]]
     if is_won(space, row):
@@ -36,7 +36,7 @@ def _visit(space: Space, frontier: Frontier, queues: Queues, tools: _Tools, unti
         and (parent[DEALS_LEFT] or breaks_of(space, row) != breaks_of(space, parent))
     ):
         before = asked.steps
-        answer = ask(space, row, tools.dead_ends, until - state.nodes)
+        answer = ask(space, row, tools.relaxed, until - state.nodes)
         state.nodes += asked.steps - before
     if answer != OPEN:
         state.expanded, state.nodes = state.rows, state.nodes + 1
@@ -60,12 +60,12 @@ class ScreenedAttempt(Attempt):
         guide: Guide,
         size: int,
         memory: Memory,
-        oracle: Oracle,
+        relaxed_game: RelaxedGame,
     ) -> None:
         super().__init__(packed, guide, size, memory, complete=True)
         self.lay_out()
-        self._oracle = oracle
+        self._relaxed_game = relaxed_game
 
     def _search(self, nodes: int) -> int:
-        tools = _Tools(self._judge, self._oracle.dead_ends)
+        tools = _Tools(self._judge, self._relaxed_game.tables)
         return _seek(self.space, self._frontier, self._queues, tools, self.nodes + nodes)

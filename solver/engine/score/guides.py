@@ -44,7 +44,7 @@ def family_of(game: str) -> str:
 
 
 def network_name(game: str, kind: str) -> str:
-    return family_of(game) + f"-{kind}" * (kind in ("hidden", "beam"))
+    return family_of(game) + f"-{kind}" * (kind in ("elusive", "beam"))
 
 
 @cache
@@ -57,7 +57,7 @@ def _trained(name: str) -> Struct:
 def tuned(game: str, kind: str) -> Guide:
     """With one of the sets of weights that `bench.training.tune` writes.
 
-    "search" finds wins, and "hard" those that it misses. "hidden" is for the wins that resist
+    "search" finds wins, and "hard" those that it misses. "elusive" is for the wins that resist
     those, and "beam" shortens wins. Each of these two has a network of its own.
     """
     weights = Weights(**json.loads(TUNED_FILE.read_text())[f"{family_of(game)} {kind}"])
@@ -66,7 +66,7 @@ def tuned(game: str, kind: str) -> Guide:
 
 
 @cache
-def opening_guide(game: str, suits: int) -> Guide:
+def first_guide(game: str, suits: int) -> Guide:
     """With fewer suits, less search is needed before each deal."""
     guide = tuned(game, "search")
     return guide._replace(weights=guide.weights._replace(turn=guide.weights.turn * suits // 4))

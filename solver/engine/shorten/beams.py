@@ -5,13 +5,13 @@ from itertools import count
 
 from solver.engine.board.moves import FREELY, TO_LENGTHEN
 from solver.engine.board.packing import Packed
-from solver.engine.method import warms_up
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import Guide, perturbed, tuned
 from solver.engine.shorten.beam import Beam
 from solver.engine.shorten.tidy import tidied
+from solver.engine.strategy import warms_up
 from solver.game.moves import Deal, Line, Move
 from solver.game.position import Position
 

@@ -22,13 +22,13 @@ from solver.engine.board.moves import (
     play,
 )
 from solver.engine.board.packing import Packed, widened
-from solver.engine.method import warms_up
 from solver.engine.runtime.fingerprints import Fingerprints, insert, is_free, slot_of
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.queue import PRIORITY_STEP, Queues, new_queues, pop, push
 from solver.engine.runtime.search import SLICE, Search
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
+from solver.engine.strategy import warms_up
 from solver.engine.win.frontier import line_to
 from solver.game.limits import Limits
 from solver.game.moves import Line

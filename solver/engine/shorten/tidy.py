@@ -12,10 +12,10 @@ import numpy as np
 from solver.engine.board.columns import AUTOMATIC, OWN_COLUMN
 from solver.engine.board.moves import DEAL, OFF_TABLE, count_of, move_of, source_of, target_of
 from solver.engine.board.packing import Packed, decode_line, encode_line, listing_of
-from solver.engine.method import warms_up
 from solver.engine.runtime.bits import wide
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.engine.runtime.memory import Memory
+from solver.engine.strategy import warms_up
 from solver.game.moves import Move
 from solver.game.position import Position
 

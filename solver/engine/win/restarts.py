@@ -1,15 +1,15 @@
-"""The method that seeks a win: best-first attempts, restarted with varied weights."""
+"""The strategy that seeks a win: best-first attempts, restarted with varied weights."""
 
 from itertools import count
 
 import numpy as np
 
 from solver.engine.board.packing import Packed
-from solver.engine.method import Method, Run, Share, Task, Win, steps_of, warms_up
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, WON
 from solver.engine.score.guides import Guide, strayed, tuned
+from solver.engine.strategy import Run, Share, Strategy, Task, Win, steps_of, warms_up
 from solver.engine.tunables import Tuning
 from solver.engine.win.attempt import SMALLEST_SIZE, Attempt
 from solver.engine.win.frontier import copy_keys
@@ -31,7 +31,7 @@ def _guide_for(task: Task, number: int) -> Guide:
     """Hard deals need a search that strays further than suits the easy ones, so most attempts
     start from weights tuned on such deals, and the later ones vary those more."""
     game, kind = task.packed.position.game, "hard" if number % task.tuning.easy_every else "search"
-    guide = tuned(game, "hidden" if _has_every_move(task, number) else kind)
+    guide = tuned(game, "elusive" if _has_every_move(task, number) else kind)
     return strayed(guide, number, task.tuning.spread) if number > 1 else guide
 
 
@@ -40,7 +40,7 @@ def _has_every_move(task: Task, number: int) -> bool:
 
 
 def _seek_win(task: Task) -> Run:
-    """Each attempt has other weights. The opening was attempt 0."""
+    """Each attempt has other weights. The first attempt was attempt 0."""
     tuning, is_stuck, stuck_for = task.tuning, task.is_stuck, 0
     for number in count(1 + task.worker, task.workers):
         size, attempt = min(luby(number) << tuning.restart_size, 1 << tuning.largest_size), None
@@ -78,7 +78,7 @@ def _warm_up(packed: Packed, memory: Memory) -> None:
     copy_keys(np.zeros(1, np.int64), np.zeros(1, np.int64))
 
 
-ATTEMPTS = Method(
+ATTEMPTS = Strategy(
     "attempts",
     Share(cramped=1, early=9, late=1, late_with_stock=1, hopeful=1, hopeful_with_stock=2),
     _seek_win,

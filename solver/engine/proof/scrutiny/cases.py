@@ -1,6 +1,6 @@
 """A closer search of the relaxed game, for a position with no stock in which that has hope.
 
-It merges no outlines, and tightens each. It takes only the steps for which the dead-end test has
+It merges no outlines, and tightens each. It takes only the steps for which the relaxed game has
 hope. When a course that it finds needs a frozen card in two places, it goes back to that outline,
 and splits it into a *case* for each place. So it ends with a definite course, or with a proof.
 """
@@ -12,19 +12,19 @@ import numpy as np
 
 from solver.engine.board.columns import Space
 from solver.engine.proof.covers import draw
-from solver.engine.proof.dead_ends import (
+from solver.engine.proof.histograms import ranks_of
+from solver.engine.proof.known import fingerprint, is_known_apart
+from solver.engine.proof.outline import OUTLINE, can_unbreak, close
+from solver.engine.proof.relaxed_game import (
     COSTLY,
     DEAD,
     HOPEFUL,
     OPEN,
-    DeadEnds,
-    Oracle,
+    RelaxedGame,
+    RelaxedTables,
     ask_about_outline,
     bury,
 )
-from solver.engine.proof.histograms import ranks_of
-from solver.engine.proof.known import fingerprint, is_known_apart
-from solver.engine.proof.outline import OUTLINE, can_unbreak, close
 from solver.engine.proof.scrutiny.course import (
     DEFINITE,
     Course,
@@ -90,57 +90,57 @@ def _seat(outline: Struct, rank: int, card: int, parent: int) -> bool:
 
 
 @entry
-def _size_up(game: Struct, dead_ends: DeadEnds, outline: Struct, closed: Array) -> int:
+def _size_up(game: Struct, relaxed: RelaxedTables, outline: Struct, closed: Array) -> int:
     """Tighten an outline, and close a copy. DEAD if it is known to be, HOPEFUL if it may end a
-    course, and else OPEN. The dead-end test is then ready to be asked."""
-    fingerprint(game.width, dead_ends.covers, outline)
+    course, and else OPEN. The relaxed game is then ready to be asked."""
+    fingerprint(game.width, relaxed.covers, outline)
     if not tighten(game, outline):
         return DEAD
     closed[0] = outline
     close(game, closed[0])
-    dead_ends.path[0] = closed[0]
-    if is_known_apart(dead_ends.known, dead_ends.path[0], dead_ends.copy):
+    relaxed.path[0] = closed[0]
+    if is_known_apart(relaxed.known, relaxed.path[0], relaxed.copy):
         return DEAD
     return HOPEFUL if is_in_the_clear(game, closed[0]) else OPEN
 
 
 @entry
-def _ask(game: Struct, dead_ends: DeadEnds, steps: int) -> int:
-    return ask_about_outline(game, dead_ends, steps)
+def _ask(game: Struct, relaxed: RelaxedTables, steps: int) -> int:
+    return ask_about_outline(game, relaxed, steps)
 
 
 @entry
-def _keep_apart(game: Struct, dead_ends: DeadEnds, outline: Struct) -> None:
-    is_known_apart(dead_ends.known, outline, dead_ends.copy)
-    bury(game, dead_ends, outline, COSTLY)
-    dead_ends.counts.apart += 1
+def _keep_apart(game: Struct, relaxed: RelaxedTables, outline: Struct) -> None:
+    is_known_apart(relaxed.known, outline, relaxed.copy)
+    bury(game, relaxed, outline, COSTLY)
+    relaxed.counts.apart += 1
 
 
 def seek_course(
-    space: Space, row: Array, oracle: Oracle, chance: np.random.Generator, most: int
+    space: Space, row: Array, relaxed_game: RelaxedGame, chance: np.random.Generator, most: int
 ) -> Generator[int, None, Array | bool]:
     """A definite course from a row, or else whether it was proved lost within `most` nodes. Yields
     the nodes as it spends them."""
-    game, covers, start = space.game, oracle.dead_ends.covers, struct(OUTLINE)
+    game, covers, start = space.game, relaxed_game.tables.covers, struct(OUTLINE)
     _draw(space, row, covers, start)
     path, jitter = [_Fork(start, None, iter([start]))], chance.choice(_JITTERS)
-    paid = first = oracle.steps
+    paid = first = relaxed_game.steps
     while path and paid < first + most:
-        yield oracle.steps + _PYTHONS_NODES - paid
-        paid, dead_ends, copy = oracle.steps, oracle.dead_ends, np.empty(1, OUTLINE)
+        yield relaxed_game.steps + _PYTHONS_NODES - paid
+        paid, relaxed, copy = relaxed_game.steps, relaxed_game.tables, np.empty(1, OUTLINE)
         if (new := next(path[-1].untried, None)) is None:
             if (closed := path.pop().closed) is not None:
-                _keep_apart(game, dead_ends, closed)
-        elif (outlook := _size_up(game, dead_ends, new, copy)) != DEAD:
-            while (answer := _ask(game, oracle.dead_ends, SLICE)) == OPEN:
-                yield oracle.steps - paid
-                paid = oracle.steps
+                _keep_apart(game, relaxed, closed)
+        elif (outlook := _size_up(game, relaxed, new, copy)) != DEAD:
+            while (answer := _ask(game, relaxed_game.tables, SLICE)) == OPEN:
+                yield relaxed_game.steps - paid
+                paid = relaxed_game.steps
             if answer == HOPEFUL:
                 steps = _steps(game, covers, copy[0], jitter * chance.random(game["width"]))
                 path.append(_Fork(new, copy[0], steps))
-                course = _seat_or_split(game, oracle, path) if outlook == HOPEFUL else None
+                course = _seat_or_split(game, relaxed_game, path) if outlook == HOPEFUL else None
                 if course is not None:
-                    yield oracle.steps - paid
+                    yield relaxed_game.steps - paid
                     return course
     return not path
 
@@ -158,13 +158,13 @@ def _cases(outline: Struct, rank: int, card: int) -> Iterator[Struct]:
             yield case
 
 
-def _seat_or_split(game: Struct, oracle: Oracle, path: list[_Fork]) -> Array | None:
+def _seat_or_split(game: Struct, relaxed_game: RelaxedGame, path: list[_Fork]) -> Array | None:
     """For a path that ends in hope: its definite course, or None once it is cut back to a split."""
-    dead_ends = oracle.dead_ends
+    relaxed = relaxed_game.tables
     forks = [index for index, fork in enumerate(path) if fork.closed is not None]
     given = np.fromiter((path[index].outline for index in forks), OUTLINE)
     trial = np.empty(len(given) + 1, OUTLINE)
-    course = Course(given, given.copy(), trial, given[0].copy(), dead_ends.covers, dead_ends.state)
+    course = Course(given, given.copy(), trial, given[0].copy(), relaxed.covers, relaxed.state)
     step, rank, card = make_definite(game, course)
     if step == DEFINITE:
         return course.seated
@@ -172,7 +172,7 @@ def _seat_or_split(game: Struct, oracle: Oracle, path: list[_Fork]) -> Array | N
     return None
 
 
-def warm_up_cases(game: Struct, oracle: Oracle, outline: Struct) -> None:
+def warm_up_cases(game: Struct, relaxed_game: RelaxedGame, outline: Struct) -> None:
     """The kernels that an easy position does not need."""
     _seat(outline, 1, 1, _TABLE)
-    _keep_apart(game, oracle.dead_ends, outline)
+    _keep_apart(game, relaxed_game.tables, outline)

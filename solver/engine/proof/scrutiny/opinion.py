@@ -8,10 +8,9 @@ from typing import TypeVar, cast
 import numpy as np
 
 from solver.engine.board.packing import Packed, position_at
-from solver.engine.method import Task, warms_up
-from solver.engine.proof.dead_ends import Oracle
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
+from solver.engine.proof.relaxed_game import RelaxedGame
 from solver.engine.proof.scrutiny.cases import seek_course, warm_up_cases
 from solver.engine.proof.scrutiny.following import follow
 from solver.engine.runtime.kernel import Array
@@ -19,6 +18,7 @@ from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import tuned
+from solver.engine.strategy import Task, warms_up
 from solver.engine.win.attempt import Attempt
 from solver.engine.win.restarts import luby
 from solver.game.moves import Line
@@ -31,8 +31,8 @@ _CRAMPED = Position((("2S", "3S"), ("4S",), ("AS",)), (0, 0, 0))  # a course of 
 class Scrutiny:
     """Of the position that a depth-first search has in hand."""
 
-    def __init__(self, task: Task, search: Exhaustion, oracle: Oracle) -> None:
-        self._task, self._search, self._oracle = task, search, oracle
+    def __init__(self, task: Task, search: Exhaustion, relaxed_game: RelaxedGame) -> None:
+        self._task, self._search, self._relaxed_game = task, search, relaxed_game
         self.is_lost = False
         self.line: Line = ()  # from the search's start, if a win is found
 
@@ -43,7 +43,9 @@ class Scrutiny:
         task.counts["scrutinies"] += 1
         for number in count(1):
             most = luby(number) << task.tuning.course_size
-            found = yield from seek_course(search.space, search.row, self._oracle, chance, most)
+            found = yield from seek_course(
+                search.space, search.row, self._relaxed_game, chance, most
+            )
             if not isinstance(found, bool):
                 task.counts["definite courses"] += 1
                 self.line = yield from self._play(found)
@@ -73,11 +75,11 @@ class Scrutiny:
 @warms_up
 def warm_up_scrutiny(_tiny: Packed, memory: Memory) -> None:
     space, row = Packed(_CRAMPED).open(memory)
-    oracle, chance = Oracle(Known(memory), memory), np.random.default_rng(0)
-    course = result_of(seek_course(space, row, oracle, chance, SLICE))
+    relaxed_game, chance = RelaxedGame(Known(memory), memory), np.random.default_rng(0)
+    course = result_of(seek_course(space, row, relaxed_game, chance, SLICE))
     assert not isinstance(course, bool)
     result_of(follow(_CRAMPED, space.game, course, SLICE, memory))
-    warm_up_cases(space.game, oracle, course[0])
+    warm_up_cases(space.game, relaxed_game, course[0])
 
 
 def result_of(steps: Generator[int, None, _Result]) -> _Result:

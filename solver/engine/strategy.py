@@ -1,4 +1,4 @@
-"""A *method* is a way to decide a position. `docs/design.md` shows how to add one.
+"""A *strategy* is a way to decide a position. `docs/design.md` shows how to add one.
 
 It runs as a generator, which yields a `Step` after each slice and returns a `Win`, a `Loss`, or
 None if it can do no more.
@@ -45,7 +45,7 @@ class Step(NamedTuple):
 
 
 class Share(NamedTuple):
-    """A method's part of the nodes in each *stage*, relative to the other methods' parts."""
+    """A strategy's part of the nodes in each *stage*, relative to the other strategies' parts."""
 
     stuck: int = 0  # after an attempt has run out of moves
     cramped: int = 0  # early, with no stock, while nothing has shown room or hope
@@ -58,17 +58,17 @@ class Share(NamedTuple):
 
 @dataclass
 class Task:
-    """What the schedule gives a method."""
+    """What the schedule gives a strategy."""
 
     packed: Packed
     tuning: Tuning
     memory: Memory
-    known: Callable[[], Any]  # the cache of dead outlines, which all methods share
+    known: Callable[[], Any]  # the cache of dead outlines, which all strategies share
     # Calls a function that compiles or loads kernels, and keeps that time from the limit.
     off_the_clock: Callable[[Callable[[], None]], None] = lambda warm_up: warm_up()
     worker: int = 0
     workers: int = 1
-    is_stuck: bool = False  # the opening ran out of moves
+    is_stuck: bool = False  # the first attempt ran out of moves
     slice: int = SLICE  # the most nodes that the next step may spend
     counts: Counter[str] = field(default_factory=Counter)  # for `--stats`
 
@@ -88,7 +88,7 @@ class Writing(NamedTuple):
 Run: TypeAlias = Generator[Step, None, Win | Loss | None]
 
 
-class Method(NamedTuple):
+class Strategy(NamedTuple):
     name: str
     share: Share
     run: Callable[[Task], Run]

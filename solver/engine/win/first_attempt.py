@@ -7,7 +7,7 @@ from typing import NamedTuple
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
-from solver.engine.score.guides import opening_guide
+from solver.engine.score.guides import first_guide
 from solver.engine.tunables import USUAL, Tuning
 from solver.engine.win.attempt import Attempt
 from solver.game.limits import Limits
@@ -15,20 +15,20 @@ from solver.game.moves import Line
 from solver.game.position import Position
 
 
-class Opening(NamedTuple):
+class FirstAttempt(NamedTuple):
     line: Line | None
     nodes: int
     is_stuck: bool  # it ran out of moves
     seconds: float
 
 
-def attempt_opening(position: Position, limits: Limits, tuning: Tuning = USUAL) -> Opening:
+def make_first_attempt(position: Position, limits: Limits, tuning: Tuning = USUAL) -> FirstAttempt:
     start, memory, status = time.perf_counter(), Memory(limits.memory), PAUSED
-    guide, size = opening_guide(position.game, position.rules.suits), 1 << tuning.first_size
+    guide, size = first_guide(position.game, position.rules.suits), 1 << tuning.first_size
     attempt, most = Attempt(Packed(position), guide, size, memory, complete=False), limits.nodes
     with suppress(OutOfRoomError):
         while status == PAUSED and attempt.nodes < most:
             status = attempt.advance(most - attempt.nodes)
     line, nodes = attempt.line() if status == WON else None, attempt.nodes
     memory.release()
-    return Opening(line, nodes, status == EXHAUSTED, time.perf_counter() - start)
+    return FirstAttempt(line, nodes, status == EXHAUSTED, time.perf_counter() - start)

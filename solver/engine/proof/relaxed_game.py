@@ -1,4 +1,4 @@
-"""The dead-end test: a depth-first search of the relaxed game, from one position.
+"""The relaxed game, searched depth first. To ask it a *question* is to search it from one position.
 
 Within one question, outlines with the same key are merged, so that a key is searched again only
 when its outline grows.
@@ -85,8 +85,8 @@ COSTLY = 64  # steps. Working a cheaper outline out again costs less than the me
 _NOTE_WORDS = 1 << 19
 
 
-class DeadEnds(NamedTuple):
-    """The test's working memory."""
+class RelaxedTables(NamedTuple):
+    """What the kernels of the relaxed game work in."""
 
     covers: Array
     path: Array
@@ -104,16 +104,16 @@ def _hope(state: Struct, reason: int) -> int:
 
 
 @kernel
-def bury(game: Struct, dead_ends: DeadEnds, outline: Struct, steps: int) -> None:
+def bury(game: Struct, relaxed: RelaxedTables, outline: Struct, steps: int) -> None:
     """Keep an outline that was found dead in so many steps."""
-    note_outline(dead_ends.journal, game.width, dead_ends.covers, outline)
-    remember(dead_ends.known, outline, dead_ends.state.question, steps, dead_ends.copy)
-    dead_ends.counts.costly += steps >= COSTLY
+    note_outline(relaxed.journal, game.width, relaxed.covers, outline)
+    remember(relaxed.known, outline, relaxed.state.question, steps, relaxed.copy)
+    relaxed.counts.costly += steps >= COSTLY
 
 
 @kernel
-def _starves(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
-    covers, state = dead_ends.covers, dead_ends.state
+def _starves(game: Struct, relaxed: RelaxedTables, outline: Struct) -> bool:
+    covers, state = relaxed.covers, relaxed.state
     if outline.spare or state.steps < state.starving_from:
         return False
     if outline.deals_left and not is_short(game, outline.deals_left):
@@ -121,46 +121,46 @@ def _starves(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
     if not is_starved(game, covers, outline, state.digging):
         return False
     state.starved += 1
-    note_dug(dead_ends.journal, game.width, covers, state.digging)
-    bury(game, dead_ends, outline, 0)
+    note_dug(relaxed.journal, game.width, covers, state.digging)
+    bury(game, relaxed, outline, 0)
     return True
 
 
 @kernel
-def _judge(game: Struct, dead_ends: DeadEnds, outline: Struct) -> int:
+def _judge(game: Struct, relaxed: RelaxedTables, outline: Struct) -> int:
     """Say what is known of a new outline without searching, and close it if nothing is."""
-    fingerprint(game.width, dead_ends.covers, outline)
-    prefetch(dead_ends.known, outline.key & len(dead_ends.known) - 2)
+    fingerprint(game.width, relaxed.covers, outline)
+    prefetch(relaxed.known, outline.key & len(relaxed.known) - 2)
     if not trim(game, outline):
         return DEAD
-    dead_ends.state.look_ups += 1
-    if recall(dead_ends.known, outline, dead_ends.copy):
-        kept = dead_ends.copy[0]
+    relaxed.state.look_ups += 1
+    if recall(relaxed.known, outline, relaxed.copy):
+        kept = relaxed.copy[0]
         if is_within(outline, kept):
-            dead_ends.state.hits += 1
+            relaxed.state.hits += 1
             return DEAD
         # What another question left may come from positions that this one cannot reach.
-        if kept.question == dead_ends.state.question:
+        if kept.question == relaxed.state.question:
             merge(outline, kept)
             trim(game, outline)
-    if _starves(game, dead_ends, outline):
+    if _starves(game, relaxed, outline):
         return DEAD
     close(game, outline)
-    dead_ends.state.most_spare = max(dead_ends.state.most_spare, outline.spare)
-    outline.passed, outline.choice, outline.began = 0, 0, dead_ends.state.steps
+    relaxed.state.most_spare = max(relaxed.state.most_spare, outline.spare)
+    outline.passed, outline.choice, outline.began = 0, 0, relaxed.state.steps
     # Threads on one question begin at different columns, and so share the work between them.
     outline.column = 0
-    if dead_ends.state.worker:
-        outline.column = (mix(outline.key + dead_ends.state.worker) & 0xFFFF) % game.width
+    if relaxed.state.worker:
+        outline.column = (mix(outline.key + relaxed.state.worker) & 0xFFFF) % game.width
     if has_hope(game, outline):
-        return _hope(dead_ends.state, _FINISHED_RUN if outline.deals_left else _RELAXED_WIN)
-    return _hope(dead_ends.state, _ENOUGH_ROOM) if outline.spare >= dead_ends.state.enough else OPEN
+        return _hope(relaxed.state, _FINISHED_RUN if outline.deals_left else _RELAXED_WIN)
+    return _hope(relaxed.state, _ENOUGH_ROOM) if outline.spare >= relaxed.state.enough else OPEN
 
 
 @kernel
-def _seek_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
+def _seek_step(game: Struct, relaxed: RelaxedTables, outline: Struct) -> bool:
     """Move `column` and `choice` on to a step not yet taken. The deal follows the last column."""
-    covers = dead_ends.covers
+    covers = relaxed.covers
     while outline.passed < game.width:
         if can_unbreak(outline, outline.column):
             while outline.choice < covers[outline.cover[outline.column]].count:
@@ -175,20 +175,20 @@ def _seek_step(game: Struct, dead_ends: DeadEnds, outline: Struct) -> bool:
         else:
             outline.ways = prepare_deal(game, covers, outline)
             for column in range(game.width):
-                note_cover(dead_ends.journal, covers, dealt_cover(outline.deals_left, column))
+                note_cover(relaxed.journal, covers, dealt_cover(outline.deals_left, column))
     return bool(outline.deals_left > 0 and outline.choice < outline.ways)
 
 
 @kernel
-def _take_step(game: Struct, dead_ends: DeadEnds, outline: Struct, child: Struct) -> int:
+def _take_step(game: Struct, relaxed: RelaxedTables, outline: Struct, child: Struct) -> int:
     """Make an outline's next child, and judge that."""
-    covers, is_dealing = dead_ends.covers, outline.passed == game.width
+    covers, is_dealing = relaxed.covers, outline.passed == game.width
     if is_dealing and not is_short(game, outline.deals_left):
         ruled_out = ways_ruled_out(game, covers, outline)
         outline.choice += ruled_out
         if ruled_out:
             return DEAD
-    dead_ends.path[dead_ends.state.depth + 1] = outline
+    relaxed.path[relaxed.state.depth + 1] = outline
     outline.choice += 1
     if not is_dealing:
         unbreak(child, child.column)
@@ -198,42 +198,42 @@ def _take_step(game: Struct, dead_ends: DeadEnds, outline: Struct, child: Struct
             return DEAD
     else:
         deal_card(game, covers, child)
-        note_cover(dead_ends.journal, covers, dealt_cover(1, outline.dealt))
+        note_cover(relaxed.journal, covers, dealt_cover(1, outline.dealt))
         if child.dealt:
             child.choice = 0
             return OPEN if trim(game, child) else DEAD
-    return _judge(game, dead_ends, child)
+    return _judge(game, relaxed, child)
 
 
 @kernel
-def _pose(game: Struct, dead_ends: DeadEnds) -> int:
-    counts, state = dead_ends.counts, dead_ends.state
+def _pose(game: Struct, relaxed: RelaxedTables) -> int:
+    counts, state = relaxed.counts, relaxed.state
     counts.questions += 1
     state.questions += 1
     state.depth, state.question = 0, 1 if state.is_about_start else 1 + counts.questions
     state.is_about_start = False
-    return _judge(game, dead_ends, dead_ends.path[0])
+    return _judge(game, relaxed, relaxed.path[0])
 
 
 @kernel
-def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
+def _ponder(game: Struct, relaxed: RelaxedTables, until: int) -> int:
     """Go on with an open question until `until` steps are taken.
 
     Every step undoes a break or deals, so there are no cycles and a finished outline is dead.
     """
-    path, state = dead_ends.path, dead_ends.state
-    while state.steps < until and not is_full(dead_ends.journal):
+    path, state = relaxed.path, relaxed.state
+    while state.steps < until and not is_full(relaxed.journal):
         outline = path[state.depth]
-        if _seek_step(game, dead_ends, outline):
+        if _seek_step(game, relaxed, outline):
             state.steps += 1
             state.steps_at[outline.deals_left] += 1
-            answer = _take_step(game, dead_ends, outline, path[state.depth + 1])
+            answer = _take_step(game, relaxed, outline, path[state.depth + 1])
             if answer == HOPEFUL:
                 return HOPEFUL
             state.depth += answer == OPEN
         else:
             if not outline.dealt:
-                bury(game, dead_ends, outline, state.steps - outline.began)
+                bury(game, relaxed, outline, state.steps - outline.began)
             state.depth -= 1
             if state.depth < 0:
                 return DEAD
@@ -241,38 +241,38 @@ def _ponder(game: Struct, dead_ends: DeadEnds, until: int) -> int:
 
 
 @kernel
-def ask_about_outline(game: Struct, dead_ends: DeadEnds, steps: int) -> int:
+def ask_about_outline(game: Struct, relaxed: RelaxedTables, steps: int) -> int:
     """Whether the first outline of the path is dead. After OPEN, asking again goes on."""
-    state = dead_ends.state
-    answer = OPEN if state.is_open else _pose(game, dead_ends)
+    state = relaxed.state
+    answer = OPEN if state.is_open else _pose(game, relaxed)
     if answer == OPEN:
-        answer = _ponder(game, dead_ends, state.steps + steps)
+        answer = _ponder(game, relaxed, state.steps + steps)
     state.is_open = answer == OPEN
     return answer
 
 
 @kernel
-def ask(space: Space, row: Array, dead_ends: DeadEnds, steps: int) -> int:
+def ask(space: Space, row: Array, relaxed: RelaxedTables, steps: int) -> int:
     """Likewise, whether a row that is not won is lost."""
-    covers, path, _, _, _, state, journal = dead_ends
+    covers, path, _, _, _, state, journal = relaxed
     if not state.is_open:
         for index in range(draw(space, row, covers, path[0])):
             if not space.game.width <= index < FIRST_PILE:
                 note_cover(journal, covers, index)
         note_covered(journal, space.game.width, covers, path[0])
-        if dead_ends.counts.apart:
+        if relaxed.counts.apart:
             fingerprint(space.game.width, covers, path[0])
-            if is_known_apart(dead_ends.known, path[0], dead_ends.copy):
+            if is_known_apart(relaxed.known, path[0], relaxed.copy):
                 return DEAD
-    return ask_about_outline(space.game, dead_ends, steps)
+    return ask_about_outline(space.game, relaxed, steps)
 
 
 def by_deals_left(what: str, counts: Array) -> dict[str, int]:
     return {f"{what}, deals left {n}": int(count) for n, count in enumerate(counts) if count}
 
 
-class Oracle:
-    """One search's dead-end test.
+class RelaxedGame:
+    """The relaxed game, as one search asks it.
 
     A smaller number of spare columns that is `enough` for hope makes it quicker and weaker. The
     proof's has the number of its `worker`, and is first asked about the start.
@@ -326,7 +326,7 @@ class Oracle:
         return named | by_deals_left("outlines", state["steps_at"])
 
     @property
-    def dead_ends(self) -> DeadEnds:
-        return DeadEnds(
+    def tables(self) -> RelaxedTables:
+        return RelaxedTables(
             *self._arrays, self.known.table, self.known.counts, self._state, self.journal
         )

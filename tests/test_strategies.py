@@ -1,18 +1,18 @@
-"""The schedule knows its methods only by their records."""
+"""The schedule knows its strategies only by their records."""
 
 import pytest
 
 import solver
 from solver.engine.blind.planner import NETWORK_FILE, Planner
 from solver.engine.board.packing import Packed
-from solver.engine.method import Loss, Method, Share, Step, Writing
-from solver.engine.methods import METHODS
 from solver.engine.score.guides import FOLDER
 from solver.engine.score.network import LAYOUT
+from solver.engine.strategies import STRATEGIES
+from solver.engine.strategy import Loss, Share, Step, Strategy, Writing
 from solver.game.result import Facts
 from tests.support import table
 
-# A toy method, whole: a table with no legal move is lost, and is its own certificate.
+# A toy strategy, whole: a table with no legal move is lost, and is its own certificate.
 
 
 def no_moves(task):
@@ -31,7 +31,7 @@ def write_down(task):
     yield Writing([["position", text]], 1, is_whole=True)
 
 
-TOY = Method(
+TOY = Strategy(
     "toy", Share(stuck=1, cramped=1), no_moves, certify=write_down, counters=("looks",), lead=5
 )
 
@@ -39,9 +39,9 @@ TOY = Method(
 @pytest.fixture
 def written():
     calls = []
-    METHODS.append(TOY._replace(certify=lambda task: calls.append(1) or write_down(task)))
+    STRATEGIES.append(TOY._replace(certify=lambda task: calls.append(1) or write_down(task)))
     yield calls
-    METHODS.pop()
+    STRATEGIES.pop()
 
 
 def blocked():
@@ -53,7 +53,7 @@ def blocked():
     return solver.Position(columns, (0,) * 10, game="simple-simon")
 
 
-def test_new_methods_loss_is_scheduled_counted_and_certified(written):
+def test_new_strategies_loss_is_scheduled_counted_and_certified(written):
     result = solver.solve(blocked(), stats=True, proof="toy.gz")
     assert (result.verdict, result.method, result.why) == (
         "unwinnable",
@@ -69,7 +69,7 @@ def test_new_methods_loss_is_scheduled_counted_and_certified(written):
     assert len(written) == 2
 
 
-def test_method_that_finds_nothing_leaves_its_turns_to_the_others(written):
+def test_strategy_that_finds_nothing_leaves_its_turns_to_the_others(written):
     result = solver.solve(solver.deal("mop", 55692), stats=True)
     assert (result.verdict, result.stats["toy"]["looks"]) == ("winnable", 1) and not written
 
@@ -78,7 +78,7 @@ def test_stats_add_up_and_say_why_a_proof_stalled(cli):
     arguments = "solve", "spiderette", 48, "--max-nodes", 200_000
     found = cli(*arguments, "--stats", "--json").json
     proof = found["stats"]["proof"]
-    assert sum(method["nodes"] for method in found["stats"].values()) == found["nodes"]
+    assert sum(strategy["nodes"] for strategy in found["stats"].values()) == found["nodes"]
     assert sum(n for name, n in proof.items() if name.startswith("hope")) <= proof["questions"]
     assert proof["hope: a relaxed win"] > 0 < proof["cache hits"] < proof["cache look-ups"]
     assert sum(n for name, n in proof.items() if "deals left" in name) == proof["nodes"]

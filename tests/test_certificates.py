@@ -122,17 +122,19 @@ def mutated(value, chance):
     return value[:at] + inner + value[at + 1 :]
 
 
-def test_proof_of_a_lost_twin_does_not_make_a_winnable_position_lost():
+def test_neither_a_lost_twins_proof_nor_any_mutation_of_it_makes_a_winnable_position_lost():
     """Twins differ only in their rules or their stock's order, so the proof of one nearly fits."""
     chance, tried = random.Random(1), 0
-    for lost in small_losses(600):
+    for lost in small_losses(800):
         own = replace(lost, rules=replace(lost.rules, removal="manual", dealing="relaxed"))
         twins = [
             own,
             *(replace(lost, stock=tuple(chance.sample(lost.stock, len(lost.stock)))) for _ in "12"),
         ]
         for won in (twin for twin in twins if exhaust(twin, 2000, prunes=False)):
-            assert not is_proof(won, list(certificate_of(lost, Limits())))
+            clauses = list(certificate_of(lost, Limits()))
+            assert not is_proof(won, clauses)
+            assert not any(is_proof(won, mutated(clauses, chance)) for _ in range(20))
             tried += 1
     assert tried > 20
 
@@ -242,11 +244,11 @@ from solver import deal
 small, split = pickle.load(open("lost", "rb"))
 cases = [(p, 0) for p in [deal("mop", seed) for seed in (7, 109, 245, 299, 1141)] + small]
 cases += [(p, 10**9) for p in [deal("mop", seed) for seed in (102, 109)] + small]
-cases = [(p, Tuning(starving_from=step)) for p, step in cases]
-cases += [(p, Tuning(starving_from=0, scrutiny_from=0, first_slice=1)) for p in split]
-def is_confirmed(position, tuning):
-    schedule.STARVING_AT_ONCE = tuning
-    return check_loss(position, certificate_of(position, Limits()), Limits()).outcome == "confirmed"
+cases = [(p, step, "proof") for p, step in cases] + [(p, 0, "scrutiny") for p in split]
+def is_confirmed(position, step, finder):
+    schedule.STARVING_AT_ONCE = Tuning(starving_from=step)
+    clauses = certificate_of(position, Limits(), finder=finder)
+    return check_loss(position, clauses, Limits()).outcome == "confirmed"
 for fault in range(COUNT + 1):
     outline.SWITCH[0] = fault
     print(all(is_confirmed(*case) for case in cases))
@@ -305,6 +307,9 @@ def test_reasons_hold_in_every_reachable_position(monkeypatch, starving_from):
                 isinstance(m, solver.Remove) for m in other.legal_moves()
             )
             assert not is_short or "no suit" not in result.why
+        assert result.cause.covered_cards == sum(result.covered)
+        assert not result.cause.never_empties or all(all(other.columns) for other in positions)
+        assert result.cause.no_move == (len(positions) == 1)
         claims.update(word for word in ("emptied", "no suit", "never move") if word in result.why)
     assert len(claims) == 3 and min(claims.values()) > 20
 

@@ -16,7 +16,7 @@ from solver.checker.verify import check_loss
 from solver.engine.board.packing import Packed
 from solver.engine.proof.exhaustion import Exhaustion
 from solver.engine.proof.known import Known
-from solver.engine.proof.prover import PROOF
+from solver.engine.proof.prover import SCRUTINY
 from solver.engine.proof.relaxed_game import RelaxedGame
 from solver.engine.proof.scrutiny.cases import seek_course
 from solver.engine.proof.scrutiny.following import follow
@@ -26,7 +26,7 @@ from solver.engine.strategy import Loss, Task
 from solver.engine.tunables import Tuning
 from solver.game.limits import Limits
 from solver.game.position import along
-from tests.support import ALL_RULES, ROOT, exhaust, is_dead, losses_by_cases, small_position
+from tests.support import ALL_RULES, exhaust, is_dead, losses_by_cases, small_position
 
 
 def scrutinized(position):
@@ -40,22 +40,16 @@ def scrutinized(position):
     return found
 
 
-@pytest.fixture
-def at_once(monkeypatch):
-    soon = Tuning(starving_from=0, scrutiny_from=0, first_slice=1)
-    monkeypatch.setattr("solver.engine.schedule.STARVING_AT_ONCE", soon)
-
-
 @pytest.mark.parametrize("position", losses_by_cases()[:-1])
-def test_loss_by_cases_is_one_and_its_certificate_needs_them(position, at_once, monkeypatch):
+def test_loss_by_cases_is_one_and_its_certificate_needs_them(position, monkeypatch):
     assert exhaust(position, 3_000_000, prunes=False) is False
-    clauses = list(certificate_of(position, Limits()))
+    clauses = list(certificate_of(position, Limits(), finder="scrutiny"))
     assert check_loss(position, clauses, Limits()).outcome == "confirmed"
     monkeypatch.setattr("solver.checker.certificate.doubts", lambda *_: ())
     assert check_loss(position, clauses, Limits()).outcome == "unconfirmed"
 
 
-def test_cases_prove_losses_that_the_relaxed_game_cannot_and_no_others(at_once):
+def test_cases_prove_losses_that_the_relaxed_game_cannot_and_no_others():
     outcomes = Counter()
     for seed in range(900):
         width, longest = (6, 4) if seed % 3 == 0 else (7, 2)
@@ -65,7 +59,7 @@ def test_cases_prove_losses_that_the_relaxed_game_cannot_and_no_others(at_once):
             found = scrutinized(position)
             outcomes[won, found is True] += 1
             if found is True:
-                clauses = certificate_of(position, Limits())
+                clauses = certificate_of(position, Limits(), finder="scrutiny")
                 assert check_loss(position, clauses, Limits()).outcome == "confirmed"
             elif found:
                 position.play(*found)
@@ -79,16 +73,15 @@ def test_no_position_of_a_winning_line_is_lost_by_cases(seed):
     assert len(positions) > 20 and not any(scrutinized(p) is True for p in positions)
 
 
-def test_proof_alone_agrees_with_the_unpruned_search_wherever_it_begins_again():
-    """It may do so with a question open about another position."""
-    chance, outcomes = random.Random(0), Counter()
+def test_scrutiny_alone_agrees_with_the_unpruned_search():
+    outcomes = Counter()
     for seed in range(500):
         position = small_position(seed, ALL_RULES[seed % 24], 3, 5, seed % 3 // 2)
         if (won := exhaust(position, 5000, prunes=False)) is None:
             continue
-        tuning, memory = Tuning(scrutiny_from=chance.randint(1, 12)), Memory(1 << 28)
-        task = Task(Packed(position), tuning, memory, partial(Known, memory.share()), slice=1)
-        finding = result_of(PROOF.run(task))
+        memory = Memory(1 << 28)
+        task = Task(Packed(position), Tuning(), memory, partial(Known, memory.share()), slice=7)
+        finding = result_of(SCRUTINY.run(task))
         assert position.play(*finding.line).won if won else isinstance(finding, Loss)
         outcomes[won, task.counts["scrutinies"] > 0] += 1
     assert outcomes[True, True] > 50 and outcomes[False, False] > 50
@@ -119,18 +112,29 @@ def test_counting_keeps_just_the_pairs_and_marks_of_some_seating():
 
 def test_win_that_needs_deep_shuffles_is_found_by_following_a_course():
     result = solver.solve(solver.deal("mop", 729707), max_nodes=10**7, stats=True)
-    assert (result.verdict, result.method) == ("winnable", "depth-first")
-    assert result.stats["proof"]["definite courses"] and len(result.moves) < 500
+    assert (result.verdict, result.method) == ("winnable", "scrutiny")
+    assert result.stats["scrutiny"]["definite courses"] and len(result.moves) < 500
 
 
 def test_line_of_the_search_is_read_only_once_it_has_won(monkeypatch):
     reads, line = [], Exhaustion.line
     monkeypatch.setattr(Exhaustion, "line", lambda search: reads.append(1) or line(search))
     result = solver.solve(solver.deal("mop", 669991), max_nodes=1_000_000, stats=True)
-    assert result.stats["proof"]["definite courses"] and not reads
+    assert result.stats["scrutiny"]["definite courses"] and not reads
 
 
 def test_deal_whose_win_is_hard_to_find_is_not_called_lost():
-    known = solver.from_json((ROOT / "tests/data/mrs-mop-143837.json").read_text())
-    assert solver.verify(known).outcome == "confirmed"
-    assert solver.solve(known.position, max_nodes=1_000_000).verdict != "unwinnable"
+    """Its line is in `results/lines`."""
+    assert solver.solve(solver.deal("mop", 143837), max_nodes=1_000_000).verdict != "unwinnable"
+
+
+def test_scrutiny_does_not_starve_the_plain_proof():
+    """Here scrutiny finds course after course, and none can be played."""
+    result = solver.solve(solver.deal("mop", 3880, suits=1), max_nodes=2_000_000, stats=True)
+    assert (result.verdict, result.method) == ("unwinnable", "depth-first")
+    assert result.stats["scrutiny"]["scrutinies"] > 0
+
+
+def test_drowning_proof_leaves_memory_and_turns_to_the_others():
+    found = solver.solve(solver.deal("mop", 729707), max_nodes=10**7, memory="64M", stats=True)
+    assert found.verdict == "winnable"

@@ -47,7 +47,7 @@ def test_counts_are_the_signature():
         ],
         "proofs across deals": [("relaxation", 41492, 3652), ("relaxation", 746, 273)],
         "depth-first proof": ("depth-first", 12251, 4091),
-        "cases": ("relaxation", 998705, 193053),
+        "cases": ("scrutiny", 1165044, 163484),
         "two cores": ("relaxation", 2019),
         "beams": [121, 120],
         "shortest line": 14,

@@ -57,6 +57,7 @@ def test_node_limit_alone_repeats_what_every_strategy_does(jobs):
         ("spiderette", 70),
         ("spiderette", 128),
         ("spiderette", 135),
+        ("mop", 729707),
     ]:
         position = solver.deal(game, seed)
         first, second = (
@@ -64,7 +65,7 @@ def test_node_limit_alone_repeats_what_every_strategy_does(jobs):
         )
         assert (first.verdict, first.moves) == (second.verdict, second.moves)
         nodes.update({name: own["nodes"] for name, own in first.stats.items()})
-    assert len(nodes) == 3 and min(nodes.values()) > 10_000
+    assert len(nodes) == 4 and min(nodes.values()) > 10_000
 
 
 @pytest.mark.parametrize("limit", [{"timeout": 60}, {"max_nodes": 10**7}], ids=str)
@@ -118,8 +119,8 @@ def test_bad_limit_is_refused(bad):
     [
         {"stock": HARD.stock[1:]},
         {"stock": ("AS",) * 50},
-        {"elusive": (9,) * 10},
-        {"elusive": ()},
+        {"hidden": (9,) * 10},
+        {"hidden": ()},
         {"columns": HARD.columns[1:]},
         {"stock": ("??", *HARD.stock)},
         {"stock": ("1X", *HARD.stock[1:])},
@@ -146,7 +147,7 @@ def test_command_shortens_a_little_and_alike_unless_told_not_to(cli, game):
 
 def test_shortening_keeps_within_little_memory():
     position = solver.deal("spider", 2)
-    short = solver.solve(position, memory="8M", shorten=0.2)
+    short = solver.solve(position, memory="8M", shorten="brief")
     assert len(short.moves) < len(solver.solve(position).moves)
 
 

@@ -82,8 +82,13 @@ def search(
     tuning: Tuning = USUAL,
     stats: bool = False,
     first: FirstAttempt | None = None,
+    repeatable: bool = False,
 ) -> Conclusion:
-    """Decide a settled position within the limits. Its `first` attempt may have been made."""
+    """Decide a settled position within the limits. Its `first` attempt may have been made.
+
+    Under a time limit the workers help each other, so that which line is found depends on their
+    pace. If it must be `repeatable`, they work as under a node limit alone.
+    """
     first = first or make_first_attempt(position, limits, tuning)
     if first.line is not None:
         counted = _stats_of([], first) if stats else None
@@ -91,7 +96,8 @@ def search(
     deadline = time.perf_counter() + limits.seconds - first.seconds
     jobs = max(1, min(jobs, limits.memory // LEAST_MEMORY, limits.nodes - first.nodes))
     memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
-    shared = Known(memory.share(), tuning) if jobs > 1 and limits.timeout else None
+    shares_cache = jobs > 1 and limits.timeout is not None and not repeatable
+    shared = Known(memory.share(), tuning) if shares_cache else None
     race = _Race(Packed(position), limits, tuning, first, deadline, [0] * jobs, memory, shared)
     best = _work(race, 0, progress) if jobs == 1 else _work_together(race, progress)
     counted = _stats_of(race.runs, first) if stats else None
@@ -162,8 +168,8 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
                 step = running[turn].step(min(SLICE, budget - nodes))
             except StopIteration as stop:
                 if stop.value is not None:
-                    # Under a node limit the worker that needed fewest wins, so that runs repeat.
-                    race.finish = min(race.finish, nodes) if race.limits.timeout is None else -1
+                    # Where runs must repeat, the worker that needed fewest nodes wins.
+                    race.finish = -1 if race.known else min(race.finish, nodes)
                     return Conclusion(stop.value, turn, None, nodes)
                 if strategy.patience is not None and not (strategy.is_one_search and worker):
                     patience = min(patience, strategy.patience * (spent_first + nodes))
@@ -193,8 +199,8 @@ def _stats_of(runs: list[_Running], first: FirstAttempt) -> Stats:
             **dict.fromkeys(strategy.counters, 0),
             **counts,
         }
-    first = {"nodes": first.nodes, "seconds": first.seconds, "attempts": 1}
-    for name, count in (first | {"out of moves": first.is_stuck}).items():
+    own_counts = {"nodes": first.nodes, "seconds": first.seconds, "attempts": 1}
+    for name, count in (own_counts | {"out of moves": first.is_stuck}).items():
         stats[ATTEMPTS.name][name] = round(stats[ATTEMPTS.name][name] + count, 6)
     return stats
 

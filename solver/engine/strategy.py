@@ -41,6 +41,7 @@ class Step(NamedTuple):
     nodes: int
     is_roomy: bool = False  # the relaxed game has met two spare columns
     is_hopeful: bool = False  # it has failed to prove the loss by itself
+    is_drowning: bool = False  # the proof is lost among shuffles, or has run out of memory
     stuck_for: int = 0  # an attempt has run out of moves, which is worth so many nodes of proof
 
 
@@ -99,6 +100,7 @@ class Strategy(NamedTuple):
     lead: int = 0  # nodes that it is owed at the start, which settles who goes first
     patience: int | None = None  # once it ends, the others go on for so many times as long again
     is_one_search: bool = False  # workers share it, so with no common cache only the first runs it
+    waits_for_drowning: bool = False  # it has no turn before a `Step` says so
 
 
 def steps_of(search: Search, task: Task, stuck_for: int = 0) -> Generator[Step, None, int]:

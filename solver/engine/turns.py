@@ -9,25 +9,27 @@ from solver.game.position import Position
 
 
 class Turns:
+    """Each step earns every strategy its share of the nodes spent, and costs the one that took it
+    all of them. The strategy that is owed most goes next."""
+
     def __init__(self, position: Position, tuning: Tuning, stuck_for: int) -> None:
         self._has_stock = bool(position.stock)
         is_one_deck = GAMES[position.game].decks == 1
         self._early = tuning.early_one_deck if is_one_deck else tuning.early_two_decks
         # With a long stock a loss is very rare, and the relaxed game is slow to find its hope.
         self._is_roomy, self._is_hopeful = False, len(position.stock) >= tuning.long_stock
+        self._is_drowning = False
         self._stuck_for = stuck_for  # nodes
         self._owed: dict[str, float] = {}  # likewise, by strategy
         self._shares: dict[str, int] = {}
-        self._shared_for = "", 0  # the stage, and the number of strategies
 
     def next(self, strategies: Collection[Strategy], nodes: int) -> str:
-        """Of those still running, the name of the one that is owed most."""
+        """Of those that have not ended, the name of the one that is owed most."""
         stage = self._stage(nodes)
-        if self._shared_for != (stage, len(strategies)):
-            self._shared_for = stage, len(strategies)
-            self._shares = {m.name: share for m in strategies if (share := getattr(m.share, stage))}
-            self._shares = self._shares or {next(iter(strategies)).name: 1}
-            self._owed = self._owed or {strategy.name: strategy.lead for strategy in strategies}
+        ready = [s for s in strategies if self._is_drowning or not s.waits_for_drowning]
+        self._shares = {s.name: share for s in ready if (share := getattr(s.share, stage))}
+        self._shares = self._shares or {next(iter(strategies)).name: 1}
+        self._owed = self._owed or {strategy.name: strategy.lead for strategy in strategies}
         return max(self._shares, key=self._owed.__getitem__)
 
     def charge(self, turn: str, step: Step) -> None:
@@ -36,6 +38,7 @@ class Turns:
             self._owed[name] += step.nodes * (share / total - (name == turn))
         self._is_roomy |= step.is_roomy
         self._is_hopeful |= step.is_hopeful
+        self._is_drowning |= step.is_drowning
         self._stuck_for = max(0, self._stuck_for + step.stuck_for - step.nodes)
 
     def _stage(self, nodes: int) -> str:
@@ -44,4 +47,5 @@ class Turns:
             return "stuck"
         if nodes < self._early:
             return "early" if self._has_stock or self._is_roomy or self._is_hopeful else "cramped"
-        return ("hopeful" if self._is_hopeful else "late") + "_with_stock" * self._has_stock
+        stage = "hopeful" if self._is_hopeful else "late"
+        return f"{stage}_with_stock" if self._has_stock else stage

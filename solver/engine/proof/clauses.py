@@ -12,7 +12,7 @@ from solver.engine.board.moves import DEALS_LEFT
 from solver.engine.board.packing import cards_in
 from solver.engine.proof.journal import COVER_NOTE, HELD_NOTE, OUTLINE_NOTE, Journal
 from solver.engine.proof.outline import BARE, EXPOSED, GROUNDED, LOOSE
-from solver.engine.runtime.kernel import Array, Struct
+from solver.engine.runtime.kernel import Array
 from solver.engine.runtime.sizes import MAX_DEALS
 from solver.game.position import Position, deals_left
 
@@ -30,7 +30,6 @@ class Clauses:
         self._covers: dict[int, list[int]] = {}  # the notes, by hash
         self._outlines: dict[int, dict[int, Array]] = {}  # by key, then by their choices
         self._positions: list[Clause] = []
-        self._game: Struct = None
         self._written = 0  # covers
         self._columns: dict[int, str] = {}  # as text, by number
 
@@ -38,8 +37,6 @@ class Clauses:
         return len(self._outlines) + len(self._positions) + len(self._covers)
 
     def take(self, journal: Journal, space: Space) -> None:
-        if space.game is not self._game:  # the search has begun again, with other columns
-            self._game, self._positions, self._columns = space.game, [], {}
         notes, at = journal.notes[: journal.facts["noted"]], 0
         while at < len(notes):
             kind, length = notes[at : at + 2].tolist()

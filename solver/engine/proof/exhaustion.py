@@ -41,7 +41,6 @@ class Exhaustion(Search):
         self._state["counts"], self._state["prunes"] = counts, relaxed_game is not None
         self._state["refers"] = refers
         self._relaxed_game = relaxed_game or RelaxedGame(Known(memory), memory)
-        self._relaxed_game.drop_question()
         self._visited = Fingerprints(memory)
         self._path = memory.stretched("path", 1024, depth_first.STEP)
         self._rows = np.tile(start, (depth_first.IN_HAND + 1, 1))

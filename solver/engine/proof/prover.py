@@ -1,7 +1,14 @@
-"""The strategy that seeks a proof of loss, and the unpruned count of positions."""
+"""The two strategies that seek a proof of loss, and the unpruned count of positions.
+
+Both are the complete depth-first search, which asks the relaxed game as it goes. *Proof* goes into
+every position that has hope. If it meets many with no stock, it is *drowning* in shuffles, and
+*scrutiny* starts beside it, which looks closer at each such position before it goes in. Some deals
+yield to only one of the two, so neither replaces the other.
+"""
 
 from collections.abc import Generator, Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -21,54 +28,57 @@ from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import Facts
 
+_DROWNING_SHARE = 1 / 3  # of the memory: with more, a drowning proof would crowd out the others
 
-class _Proof:
-    """The complete search, which first asks the relaxed game.
 
-    If it meets many positions with no stock, it is drowning in shuffles. It then begins again, and
-    has the hope of each such position scrutinized before it goes in.
-    """
+class _Prover:
+    """One complete search. With `keeps_notes` its journal has all that the proof rests on."""
 
-    def __init__(self, task: Task, relaxed_game: RelaxedGame) -> None:
-        self._task, self.relaxed_game, self._memory = task, relaxed_game, task.memory.share()
-        self.nodes = 0
+    def __init__(self, task: Task, *, scrutinizes: bool, keeps_notes: bool = False) -> None:
+        self._task, self._scrutinizes, self._memory = task, scrutinizes, task.memory.share()
+        self.relaxed_game = RelaxedGame(
+            task.known(),
+            task.memory,
+            task.tuning,
+            worker=task.worker,
+            trusts_cases=scrutinizes,
+            keeps_notes=keeps_notes,
+        )
+        self.nodes, self._used_cases = 0, False
 
     def run(self) -> Run:
-        task = self._task
+        """None if it is drowning and has used its share of the memory."""
+        task, status = self._task, PAUSED
         try:
-            self._begin(refers=False)
-            status = yield from self._slice()
-            while status == PAUSED and self.search.stockless < task.tuning.scrutiny_from:
-                status = yield from self._slice()
-            if status == PAUSED:
-                task.counts.update(self.search.counts)
-                self._begin(refers=True)
+            tables = tuned(task.packed.position.game, "elusive"), self._memory, self.relaxed_game
+            self.search = Exhaustion(task.packed, *tables, refers=self._scrutinizes)
             while status in (PAUSED, REFERRED):
                 if status == REFERRED and (line := (yield from self._scrutinize())):
-                    return Win("depth-first", line)
+                    return Win("scrutiny", line)
+                if self._is_drowning and self._memory.held > _DROWNING_SHARE * self._memory.limit:
+                    return None
                 status = yield from self._slice()
-            if status != EXHAUSTED:
-                return Win("depth-first", self.search.line())
-            how = "relaxation" if self.search.positions == 1 else "depth-first"
-            return Loss(how, self.nodes, _facts(task.packed, self.relaxed_game.known, self.search))
+            return self._loss() if status == EXHAUSTED else Win("depth-first", self.search.line())
         finally:
-            task.counts.update(
-                self.relaxed_game.counts | (self.search.counts if self.nodes else {})
-            )
+            task.counts.update(self.relaxed_game.counts)
+            task.counts.update(self.search.counts if self.nodes else {})
             self._memory.release()
 
-    def _begin(self, refers: bool) -> None:
-        packed = self._task.packed
-        guide = tuned(packed.position.game, "elusive")
-        self._memory.release()
-        self.search = Exhaustion(packed, guide, self._memory, self.relaxed_game, refers=refers)
+    @property
+    def _is_drowning(self) -> bool:
+        return not self._scrutinizes and self.search.stockless >= self._task.tuning.scrutiny_from
 
     def _slice(self) -> Generator[Step, None, int]:
         """The first ones are short, since they soon show whether it deserves more."""
         before, most = self.search.nodes, max(self._task.tuning.first_slice, self.nodes)
         status = self.search.advance(min(self._task.slice, most))
         self.nodes += (spent := self.search.nodes - before)
-        yield Step(spent, self.relaxed_game.most_spare >= 2, self.search.positions > 1)
+        yield Step(
+            spent,
+            is_roomy=self.relaxed_game.most_spare >= 2,
+            is_hopeful=self.search.positions > 1,
+            is_drowning=self._is_drowning,
+        )
         return status
 
     def _scrutinize(self) -> Generator[Step, None, Line]:
@@ -84,15 +94,21 @@ class _Proof:
                 owed -= most
             yield Step(owed, is_hopeful=True)
         self.search.tell(scrutiny.is_lost)
+        self._used_cases |= scrutiny.is_lost
         return scrutiny.line
 
+    def _loss(self) -> Loss:
+        how = "relaxation" if self.search.positions == 1 else "depth-first"
+        facts = _facts(self._task.packed, self.relaxed_game.known, self.search)
+        return Loss("scrutiny" if self._used_cases else how, self.nodes, facts)
 
-def _seek_proof(task: Task) -> Run:
-    """None if memory runs out."""
+
+def _prove(task: Task, *, scrutinizes: bool) -> Run:
+    """None if memory runs out. Scrutiny may need less, so it then has its turn."""
     try:
-        relaxed_game = RelaxedGame(task.known(), task.memory, task.tuning, worker=task.worker)
-        return (yield from _Proof(task, relaxed_game).run())
+        return (yield from _Prover(task, scrutinizes=scrutinizes).run())
     except OutOfRoomError:
+        yield Step(0, is_drowning=True)
         return None
     finally:
         task.memory.release()
@@ -112,15 +128,18 @@ def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:
     return Facts(tuple(covered), empties, finishes)
 
 
-def _write_down(task: Task) -> Iterator[Writing]:
-    """The proof alone, noting all that it rests on."""
+def _write_down(task: Task, *, scrutinizes: bool) -> Iterator[Writing]:
+    """The same search alone, noting all that it rests on."""
     clauses = Clauses(task.packed.position)
     try:
-        proof = _Proof(task, RelaxedGame(task.known(), task.memory, task.tuning, keeps_notes=True))
-        for _ in proof.run():
-            clauses.take(proof.relaxed_game.journal, proof.search.space)
-            yield Writing(clauses, proof.nodes, False)
-        yield Writing(clauses, proof.nodes, True)
+        prover = _Prover(task, scrutinizes=scrutinizes, keeps_notes=True)
+        steps = prover.run()
+        while True:
+            next(steps)
+            clauses.take(prover.relaxed_game.journal, prover.search.space)
+            yield Writing(clauses, prover.nodes, False)
+    except StopIteration as stop:
+        yield Writing(clauses, prover.nodes, is_whole=stop.value is not None)
     except OutOfRoomError:
         return
     finally:
@@ -137,13 +156,23 @@ def _warm_up(packed: Packed, memory: Memory) -> None:
 PROOF = Strategy(
     "proof",
     Share(stuck=1, cramped=2, early=1, late=3, late_with_stock=5, hopeful=2, hopeful_with_stock=4),
-    _seek_proof,
+    partial(_prove, scrutinizes=False),
     _warm_up,
-    _write_down,
+    partial(_write_down, scrutinizes=False),
     COUNTERS,
     lead=1,
+    is_one_search=True,
+)
+SCRUTINY = Strategy(
+    "scrutiny",
+    PROOF.share,
+    partial(_prove, scrutinizes=True),
+    _warm_up,
+    partial(_write_down, scrutinizes=True),
+    ("scrutinies", "definite courses"),
     patience=4,
     is_one_search=True,
+    waits_for_drowning=True,
 )
 
 

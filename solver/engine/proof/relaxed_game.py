@@ -72,6 +72,7 @@ _STATE = np.dtype(
         ("digging", DIGGING),
         ("steps", "i8"),
         ("enough", "i8"),  # spare columns that count as hope
+        ("trusts_cases", "i8"),  # whether an outline that scrutiny found lost counts as dead
         ("questions", "i8"),  # this and the rest are counters
         ("look_ups", "i8"),
         ("hits", "i8"),
@@ -260,7 +261,7 @@ def ask(space: Space, row: Array, relaxed: RelaxedTables, steps: int) -> int:
             if not space.game.width <= index < FIRST_PILE:
                 note_cover(journal, covers, index)
         note_covered(journal, space.game.width, covers, path[0])
-        if relaxed.counts.apart:
+        if state.trusts_cases and relaxed.counts.apart:
             fingerprint(space.game.width, covers, path[0])
             if is_known_apart(relaxed.known, path[0], relaxed.copy):
                 return DEAD
@@ -275,7 +276,8 @@ class RelaxedGame:
     """The relaxed game, as one search asks it.
 
     A smaller number of spare columns that is `enough` for hope makes it quicker and weaker. The
-    proof's has the number of its `worker`, and is first asked about the start.
+    proof's has the number of its `worker`, and is first asked about the start. A search whose
+    certificate is to be written without scrutiny must not be one that `trusts_cases`.
     """
 
     def __init__(
@@ -286,11 +288,13 @@ class RelaxedGame:
         *,
         enough: int = 99,
         worker: int | None = None,
+        trusts_cases: bool = True,
         keeps_notes: bool = False,
     ) -> None:
         self.known, self._state = known, struct(_STATE)
         self._state["enough"], self._state["worker"] = enough, worker or 0
         self._state["starving_from"] = tuning.starving_from
+        self._state["trusts_cases"] = trusts_cases
         self._state["is_about_start"] = worker is not None
         self._arrays = (
             memory.empty("covers", COVERS, COVER),
@@ -299,10 +303,6 @@ class RelaxedGame:
         )
         notes = np.empty(_NOTE_WORDS * keeps_notes, np.int64)
         self.journal = Journal(known.facts[threading.get_ident()], notes)
-
-    def drop_question(self) -> None:
-        """One that is still open, whose answer would be taken for that of the next."""
-        self._state["is_open"] = False
 
     @property
     def steps(self) -> int:

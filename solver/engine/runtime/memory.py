@@ -102,6 +102,12 @@ class Memory:
         self._blocks: dict[str, _Block] = {}
         self._account = account or [0]  # bytes in use, over all sets
 
+    @property
+    def held(self) -> int:
+        """The bytes of this set alone."""
+        stretched = sum(block.size for block in self._blocks.values())
+        return stretched + sum(size for size, _ in self._held.values())
+
     def share(self) -> "Memory":
         return Memory(self.limit, self._account)
 

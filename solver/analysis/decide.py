@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from solver.analysis.bound import lower_bound
 from solver.analysis.shorten import cleaned, shortened, shortest
-from solver.analysis.why import why_lost
+from solver.analysis.why import cause_of, why_lost
 from solver.game.errors import IllegalMoveError
 from solver.game.limits import Extra, Limits, Progress, unwatched
 from solver.game.position import Position
@@ -41,9 +41,11 @@ def decide(
     stats: bool = False,
     exact_cover: bool = False,
     first: "FirstAttempt | None" = None,
+    repeatable: bool = False,
 ) -> Result:
-    """The position must be legal and settled. With `shorten` None the line is
-    left as it was found. With `exact_cover` a proof takes longer, to show more cards covered."""
+    """The position must be legal and settled. With `shorten` None the line is left as it was found.
+    With `exact_cover` a proof takes longer, to show more cards covered. If `repeatable`, the clock
+    may stop the search but has no say in which line it gives."""
     from solver.engine.schedule import search
     from solver.engine.strategies import warm_up
     from solver.engine.strategy import Loss
@@ -52,13 +54,14 @@ def decide(
     warm_up()
     tuning = NEVER_STARVING if exact_cover else USUAL
     start = time.perf_counter() - (first.seconds if first else 0)
-    conclusion = search(position, limits, jobs, progress, tuning, stats, first)
+    conclusion = search(position, limits, jobs, progress, tuning, stats, first, repeatable)
     finding, finder, limit, nodes, counted, warming = conclusion
     start += warming
     seconds = _since(start)
     if finding is None:
         result = Result(position, UNDECIDED, (), nodes, seconds, limit=limit, stats=counted)
     elif isinstance(finding, Loss):
+        cause = cause_of(position, finding.facts)
         result = Result(
             position,
             UNWINNABLE,
@@ -67,8 +70,9 @@ def decide(
             seconds,
             method=finding.how,
             exhausted=finding.exhausted,
-            why=why_lost(position, finding.facts),
+            why=why_lost(position, cause, finding.facts.covered),
             covered=finding.facts.covered,
+            cause=cause,
             stats=counted,
             finder=finder,
         )
@@ -88,7 +92,11 @@ def decide(
             stats=counted,
         )
         try:
-            result = shortened(result, shorten, limits.memory, progress) if shorten else result
+            result = (
+                shortened(result, shorten, limits.memory, progress, repeatable)
+                if shorten
+                else result
+            )
             result = shortest(result, limits, progress) if optimal else result
         except Interrupted as interrupt:
             raise Interrupted(_finished(interrupt.result, start)) from None

@@ -1,29 +1,39 @@
 """The next move. How it is chosen depends on how many cards are unknown."""
 
+import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
 from solver.analysis.blind import DEFAULT_EFFORT, checked_effort, first_plan
+from solver.analysis.bound import lower_bound
 from solver.analysis.calibration import win_chance
 from solver.analysis.coach.leads import best_lead, remembers_cards
 from solver.analysis.decide import decide
-from solver.analysis.placements import likeliest_line, with_forced_cards
-from solver.analysis.remembered import recall, remember, shows_more
+from solver.analysis.onward import after_shuffle, onward
+from solver.analysis.placements import likeliest_line, survey, with_forced_cards
 from solver.analysis.unseen import answer, loss_wherever
 from solver.game.answers import optional, unprinted
 from solver.game.cards import UNKNOWN, Card
-from solver.game.errors import IllegalMoveError, InputError
+from solver.game.errors import IllegalMoveError, InputError, quoted
 from solver.game.limits import Limits, Progress, extra_seconds, limits_from, positive, unwatched
-from solver.game.moves import Line, Move, Shift
-from solver.game.position import Position, along
+from solver.game.moves import Line, Move
+from solver.game.position import Position
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Placements, Result, Verdict
 from solver.game.view import recalled_view
 
 _FEW_UNKNOWN = 8
+_USUAL_SEARCHES = 4  # of one hint, which share the seconds for shortening
+_FIRST_GUESS_NODES = 4096  # for each placement
 _MARKS: dict[Verdict, str] = {WINNABLE: "safe", UNWINNABLE: "losing", UNDECIDED: "unknown"}
+_OUT_OF_TIME = (
+    "The time ran out before the next hints could be worked out, so they may not follow on from "
+    "this one. Play this whole line, give it back with --line, or raise --timeout."
+)
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,7 @@ def hint(
     position: Position,
     timeout: float | None = None,
     *,
+    line: Iterable[Move] = (),
     all: bool = False,
     max_nodes: int | None = None,
     memory: int | str | None = None,
@@ -65,6 +76,9 @@ def hint(
     progress: Progress = unwatched,
 ) -> Hint:
     """Whether a game can still be won, and what to play. Hints that are followed never cycle.
+
+    A hint depends on the position alone. To spare the search, give the last hint's `moves` as
+    `line`: they are used if they win from here.
 
     `all` marks every legal move. With a few unknown cards their placements are solved; with many,
     the advice is that of the blind player at this `effort`, helped by any hidden cards that are
@@ -80,20 +94,83 @@ def hint(
         return _of_placements(loss, ()) if loss else _blind_hint(position, effort)
     if unseen:
         return _guess(position, unseen, limits, progress)
-    result = _steady_result(position, limits, jobs, shorten, progress)
-    marks = tuple(Mark(m, _MARKS[v]) for m, v in _judged(result, limits, jobs)) if all else None
+    searches = _Searches(limits, jobs, progress)
+    result = _replayed(position, line) or searches.next_moves(
+        position, shorten, 1 / 2 if all else 1
+    )
+    marks = tuple(searches.marks(result)) if all else None
     return Hint(
         result.verdict, _first(result.moves), result.moves[1:], marks, result.why, result=result
     )
 
 
+def _replayed(position: Position, line: Iterable[Move]) -> Result | None:
+    """None unless the line wins: the player may have made another move."""
+    if not isinstance(line, Iterable):
+        raise InputError(f"line must be the last hint's moves, not {quoted(line)}")
+    with suppress(IllegalMoveError):
+        if position.play(*(moves := tuple(line))).won:
+            bound = lower_bound(position)
+            return Result(position, WINNABLE, moves, method="given", lower_bound=bound)
+    return None
+
+
+class _Searches:
+    """Those behind one hint on a table whose cards are all known. They share the time limit."""
+
+    def __init__(self, limits: Limits, jobs: int, progress: Progress) -> None:
+        self._limits, self._jobs, self._progress = limits, jobs, progress
+        self._seconds_left = limits.seconds
+
+    def next_moves(self, position: Position, shorten: float, share: float) -> Result:
+        """The verdict, for which it spends at most this `share` of the time."""
+
+        def line_from(table: Position) -> Line:
+            ahead = self._decided(table, share, shorten / _USUAL_SEARCHES)
+            if ahead.limit == "timeout":
+                _log.warning(_OUT_OF_TIME)
+            return ahead.moves
+
+        result = self._decided(position, share, shorten / _USUAL_SEARCHES)
+        moves = onward(position, result.moves, line_from)
+        if moves and not position.play(*moves).won:
+            raise RuntimeError("a fault in Cobweb: the hint's line does not win")
+        return replace(result, moves=moves)
+
+    def marks(self, here: Result) -> Iterator[Mark]:
+        moves = here.position.legal_moves()
+        for index, move in enumerate(moves):
+            verdict = here.verdict
+            if verdict != UNWINNABLE and not _keeps_the_win(here, move):
+                after, share = here.position.play(move), 1 / (len(moves) - index)
+                verdict = self._decided(after, share, shorten=None).verdict
+            yield Mark(move, _MARKS[verdict])
+
+    def _decided(self, position: Position, share: float, shorten: float | None) -> Result:
+        limits = self._limits.within(share * self._seconds_left)
+        result = decide(
+            position, limits, self._jobs, shorten, progress=self._progress, repeatable=True
+        )
+        self._seconds_left -= result.seconds
+        return result
+
+
+def _keeps_the_win(here: Result, move: Move) -> bool:
+    """Whether a move begins the known line, or can be taken straight back to rejoin it."""
+    if here.verdict != WINNABLE:
+        return False
+    return here.moves[0] == move or after_shuffle(here.position, move) is not None
+
+
 def _blind_hint(position: Position, effort: int) -> Hint:
     """A plan, and the blind player's chance of winning after it."""
-    label, position = f"-{effort}", position.play()
-    blind = cache(lambda table: first_plan(recalled_view(table), effort))  # mostly one table
-    plan = recall(position, label) or ()
-    if not plan and (plan := _lead(position) or blind(position).moves):
-        remember(position, plan, label)
+    position = position.play()
+    blind = cache(lambda table: first_plan(recalled_view(table), effort))
+
+    def plan_from(table: Position) -> Line:
+        return _lead(table) or blind(table).moves
+
+    plan = onward(position, plan_from(position), plan_from)
     # The blind player cannot see what a plan gains from hidden cards, so it judges the plan's end.
     judged = position.play(*plan[:-1]) if remembers_cards(position) else position
     chance = win_chance(recalled_view(judged), blind(judged).odds)
@@ -125,32 +202,26 @@ def _calls_for_blind_play(position: Position, unseen: Sequence[Card]) -> bool:
     return len(unseen) > _FEW_UNKNOWN and UNKNOWN not in in_sight
 
 
-def _steady_result(
-    position: Position, limits: Limits, jobs: int, shorten: float, progress: Progress
-) -> Result:
-    """As `decide`, but never with a longer line than one that was given before."""
-    if (line := recall(position)) is not None and not shorten:
-        return Result(position, WINNABLE, line, method="remembered")
-    result = decide(position, limits, jobs, shorten, progress=progress)
-    if line is not None and (result.verdict != WINNABLE or len(result.moves) >= len(line)):
-        return Result(position, WINNABLE, line, method="remembered")
-    if result.moves:
-        remember(position, result.moves)
-    return result
-
-
 def _guess(position: Position, unseen: Sequence[Card], limits: Limits, progress: Progress) -> Hint:
-    """One placement's win is followed until the table shows more."""
-    result, results = answer(position, unseen, limits, progress)
-    if result.verdict == UNWINNABLE:
+    """The verdict has half of the time, and the move the rest."""
+    result, results = answer(position, unseen, limits.within(limits.seconds / 2), progress)
+    if not (line := likeliest_line(results)):
         return _of_placements(result, ())
-    line = recall(position) or ()
-    if not line and (line := likeliest_line(results)):
-        with suppress(InputError, IllegalMoveError):  # it needs a card that is unknown
-            steps = enumerate(along(position, line))
-            length = next((n for n, step in steps if shows_more(position, step)), len(line))
-            remember(position, line[:length])
-    return _of_placements(result, line)
+    position, deadline = position.play(), time.perf_counter() + limits.seconds / 2
+
+    def line_from(table: Position) -> Line:
+        """From the placements that are won first, counted in nodes so that it repeats."""
+        nodes = _FIRST_GUESS_NODES
+        while (seconds := deadline - time.perf_counter()) > 0:
+            quick = replace(limits.within(seconds), max_nodes=min(nodes, limits.nodes))
+            whole, each = survey(table, unseen, quick)
+            if (found := likeliest_line(each)) or not whole.limit or nodes >= limits.nodes:
+                return found
+            nodes *= 4
+        _log.warning(_OUT_OF_TIME)
+        return ()
+
+    return _of_placements(result, onward(position, line_from(position), line_from) or line)
 
 
 def _of_placements(result: Result, line: Line) -> Hint:
@@ -163,30 +234,3 @@ def _of_placements(result: Result, line: Line) -> Hint:
         placements=result.placements,
         result=result,
     )
-
-
-def _judged(here: Result, limits: Limits, jobs: int) -> Iterator[tuple[Move, Verdict]]:
-    """The verdict after each legal move. The moves share the time limit."""
-    from solver.engine.strategies import warm_up
-
-    warm_up(every_strategy=True)
-    moves, deadline = here.position.legal_moves(), time.perf_counter() + limits.seconds
-    for index, move in enumerate(moves):
-        if here.verdict == UNWINNABLE or _keeps_the_win(here, move):
-            yield move, here.verdict
-            continue
-        seconds = limits.timeout and max(deadline - time.perf_counter(), 0.01) / (
-            len(moves) - index
-        )
-        after = here.position.play(move)
-        yield move, decide(after, replace(limits, timeout=seconds), jobs, shorten=None).verdict
-
-
-def _keeps_the_win(here: Result, move: Move) -> bool:
-    """Whether a move begins the known line, or can be taken straight back to rejoin it."""
-    if here.verdict != WINNABLE or here.moves[0] == move:
-        return here.verdict == WINNABLE
-    if not isinstance(move, Shift):
-        return False
-    after, back = here.position.play(move), Shift(move.target, move.source, move.count)
-    return back in after.legal_moves() and after.play(back) == here.position

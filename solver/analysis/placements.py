@@ -72,11 +72,9 @@ def survey(
     warm_up(every_strategy=True)
     deadline, results = time.perf_counter() + limits.seconds, []
     for index, table in enumerate(tables):
-        left, waiting = max(deadline - time.perf_counter(), 1e-6), len(tables) - index
+        left, waiting = deadline - time.perf_counter(), len(tables) - index
         share = left / (2 * math.sqrt(waiting)) if waiting > 1 else left
-        results.append(
-            decide(table, replace(limits, timeout=limits.timeout and share), stats=stats)
-        )
+        results.append(decide(table, limits.within(share), stats=stats))
         progress("placements", index + 1, len(tables))
     counts = Counter(result.verdict for result in results)
     placements = Placements(possible, len(tables), *(counts[verdict] for verdict in VERDICTS))

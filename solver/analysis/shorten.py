@@ -11,7 +11,8 @@ from solver.game.position import Position
 from solver.game.result import Interrupted, Result
 
 _WANDERING = 2  # times the lower bound
-_BRIEF_NODES = 220_000
+_BRIEF_SECONDS = 0.25
+_NODES_A_SECOND = 880_000  # of a beam, roughly
 _PACE = 0.75  # of a wider beam, whose tables outgrow the processor's cache, to that so far
 _LONGEST_PROVABLE = 4000  # the range of the A* queue's priorities
 
@@ -20,14 +21,17 @@ def cleaned(position: Position, line: Line, method: str, nodes: int, memory: int
     """Without needless moves. Only a wandering depth-first line costs more than finding it did."""
     from solver.engine.shorten.tidy import tidied
 
-    if method == "depth-first" and len(line) > _WANDERING * lower_bound(position):
+    if method != "best-first" and len(line) > _WANDERING * lower_bound(position):
         from solver.engine.shorten.shortcuts import straightened
 
         line = straightened(position, line, memory)
     return tidied(position, line, nodes)
 
 
-def shortened(result: Result, extra: Extra, memory: int, progress: Progress) -> Result:
+def shortened(
+    result: Result, extra: Extra, memory: int, progress: Progress, repeatable: bool
+) -> Result:
+    """Seconds that must be `repeatable` are counted in nodes, as the brief effort is."""
     from solver.engine.shorten.beams import shorter_lines, warm_up_beam
 
     line, bound = result.moves, lower_bound(result.position)
@@ -35,15 +39,17 @@ def shortened(result: Result, extra: Extra, memory: int, progress: Progress) -> 
         return result
     try:
         warm_up_beam()
-        start, seconds = time.perf_counter(), math.inf if extra == BRIEF else float(extra)
+        start, seconds = time.perf_counter(), _BRIEF_SECONDS if extra == BRIEF else float(extra)
+        by_nodes = repeatable or extra == BRIEF
+        deadline = math.inf if by_nodes else start + seconds
 
         def nodes_left(spent: int) -> float:
-            if extra == BRIEF:
-                return _BRIEF_NODES - spent
+            if by_nodes:
+                return seconds * _NODES_A_SECOND - spent
             return spent * _PACE * (seconds / max(time.perf_counter() - start, 1e-6) - 1)
 
         for line in shorter_lines(result.position, result.moves, memory, nodes_left):
-            if len(line) <= bound or time.perf_counter() >= start + seconds:
+            if len(line) <= bound or time.perf_counter() >= deadline:
                 break
             progress("moves", len(line), None)
     except KeyboardInterrupt:

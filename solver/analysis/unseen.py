@@ -5,6 +5,7 @@ Until an unseen card comes into sight, every placement allows the same moves. So
 one, no placement can be won.
 """
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -32,14 +33,16 @@ def answer(
     stats: bool = False,
 ) -> tuple[Result, list[Result]]:
     """As `survey`, which is needed only if no loss holds for all placements at once."""
-    loss = loss_wherever(position, limits)
-    if loss:
+    start = time.perf_counter()
+    if loss := loss_wherever(position, limits):
         return replace(loss, stats={} if stats else None), []
-    return survey(position, unseen, limits, progress, stats=stats)
+    spent = min(time.perf_counter() - start, limits.seconds / 2)  # any more was for compiling
+    return survey(position, unseen, limits.within(limits.seconds - spent), progress, stats=stats)
 
 
 def loss_wherever(position: Position, limits: Limits) -> Result | None:
-    """None if it finds no such proof, which takes little time where a card is easily turned."""
+    """None if it finds no such proof in half of the time. That is quick where a card is easily
+    turned."""
     unseen, why = unseen_cards(position), why_never_dealt(position)
     if not why and not _is_stuck(position.play(), unseen, limits):
         return None
@@ -59,7 +62,7 @@ def _is_stuck(position: Position, unseen: Sequence[Card], limits: Limits) -> boo
         return not shows
     if UNKNOWN in position.stock:
         return False
-    share = replace(limits, timeout=limits.timeout and limits.timeout / (2 * _GUESSES))
+    share = limits.within(limits.seconds / (2 * _GUESSES))
     for guess in islice(samples(position, unseen), _GUESSES):
         if (covered := decide(guess, share, shorten=None, exact_cover=True).covered) is None:
             return False

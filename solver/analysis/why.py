@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from solver.game.cards import face
 from solver.game.errors import in_words, plural
 from solver.game.position import Position, as_shown
-from solver.game.result import Facts
+from solver.game.result import Cause, Facts
 
 _NAMED = 3  # blocking cards
 
@@ -20,16 +20,27 @@ def why_never_dealt(position: Position) -> str | None:
     return None
 
 
-def why_lost(position: Position, facts: Facts) -> str:
+def cause_of(position: Position, facts: Facts) -> Cause:
+    return Cause(
+        no_move=not position.legal_moves(),
+        never_deals=why_never_dealt(position) is not None,
+        never_finishes=not facts.finishes_a_run,
+        never_empties=not facts.empties_a_column,
+        blocked_columns=sum(map(bool, facts.covered)),
+        covered_cards=sum(facts.covered),
+    )
+
+
+def why_lost(position: Position, cause: Cause, covered: Sequence[int]) -> str:
     if why := why_never_dealt(position):
         return why
-    if not position.legal_moves():
+    if cause.no_move:
         return "No move is left."
-    never = ["no suit can be finished"] * (not facts.finishes_a_run)
-    never += ["no column can be emptied"] * (not facts.empties_a_column)
+    never = ["no suit can be finished"] * cause.never_finishes
+    never += ["no column can be emptied"] * cause.never_empties
     sentences = [f"Whatever is played, {' and '.join(never)}."] * bool(never)
-    if any(facts.covered):
-        sentences.append(_blocked(as_shown(position), facts.covered))
+    if cause.covered_cards:
+        sentences.append(_blocked(as_shown(position), covered))
     return " ".join(sentences) or "Every order of play gets stuck before the last suit is finished."
 
 

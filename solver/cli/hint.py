@@ -9,6 +9,7 @@ from solver.cli.options import LimitOptions
 from solver.cli.output import card_name, progress_bar, say, say_json, say_line
 from solver.cli.source import one_deal
 from solver.cli.verdicts import verdict_text
+from solver.formats.load import load_moves
 from solver.formats.loaded import Loaded
 from solver.formats.typed.printing import move_text
 from solver.game.position import lay_out
@@ -18,6 +19,11 @@ from solver.game.result import Result
 @click.command("hint")
 @one_deal
 @click.option("--all", "every", is_flag=True, help="Mark every legal move safe, losing or unknown.")
+@click.option(
+    "--line",
+    metavar="F",
+    help="The last hint's JSON. If its moves still win, they spare the search.",
+)
 @options.limits
 @options.cores
 @options.shorten
@@ -26,6 +32,7 @@ from solver.game.result import Result
 def command(
     source: Loaded,
     every: bool,
+    line: str | None,
     limits: LimitOptions,
     jobs: int,
     shorten: float,
@@ -41,6 +48,7 @@ def command(
         hint = solver.hint(
             source.position,
             **limits,
+            line=load_moves(line, source.position) if line else (),
             all=every,
             jobs=jobs,
             shorten=shorten,

@@ -3,9 +3,9 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Final, Literal, TypeAlias
+from typing import Final, Literal, Self, TypeAlias
 
 from solver.game.errors import InputError, quoted
 
@@ -37,6 +37,10 @@ class Limits:
     @property
     def nodes(self) -> int:
         return min(self.max_nodes or 1 << 62, 1 << 62)
+
+    def within(self, seconds: float) -> Self:
+        """For one of several searches that share the time limit, if there is one."""
+        return self if self.timeout is None else replace(self, timeout=max(seconds, 1e-6))
 
 
 def limits_from(

@@ -28,6 +28,23 @@ class Facts(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Cause:
+    """What is proved of a lost position, whatever is played. False means only "not proved"."""
+
+    no_move: bool
+    never_deals: bool
+    """There are too few cards to fill the columns, which strict dealing requires."""
+    never_finishes: bool
+    """No run from king to ace can be made."""
+    never_empties: bool
+    """No column can be emptied."""
+    blocked_columns: int
+    """How many columns have a card that can never move, with cards beneath it."""
+    covered_cards: int
+    """How many cards lie beneath those."""
+
+
+@dataclass(frozen=True)
 class Placements:
     """The verdicts of the ways to place a position's unknown cards, or of a sample of them."""
 
@@ -61,7 +78,7 @@ class Result:
     total_seconds: float = 0.0
     """With shortening and the replay."""
     method: str | None = None
-    """What decided it: "best-first", "depth-first" or "relaxation"."""
+    """What decided it: "best-first", "depth-first", "relaxation" or "scrutiny"."""
     limit: str | None = None
     """For `unknown`, the limit that was hit: "timeout", "max-nodes" or "memory"."""
     exhausted: int | None = None
@@ -72,6 +89,8 @@ class Result:
     """For `unwinnable`, the reason in a player's words."""
     covered: tuple[int, ...] | None = optional()
     """For `unwinnable`, how many of each column's first cards can never be uncovered."""
+    cause: Cause | None = optional()
+    """For `unwinnable`, the facts behind `why`."""
     seed: int | None = None
     numbering: str | None = None
     placements: Placements | None = optional()

@@ -1,5 +1,6 @@
 """An author's own positions: from Python, one a line in JSON Lines, or one a file in a folder."""
 
+import hashlib
 import logging
 import os
 import re
@@ -9,7 +10,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from solver.analysis.remembered import digest_of
 from solver.formats.files import LARGEST_FILE, FileName, as_path, blaming, json_lines
 from solver.formats.json.batch_file import OWN_DEALS, Series
 from solver.formats.load import doubts_text, load_bytes, read_table
@@ -62,7 +62,7 @@ def _alike(found: Iterable[_Found], complain: Complaint) -> Iterator[Item]:
         elif position.rules != first.rules:
             complain(f"{place}: it has {position.rules}, but the batch has {first.rules}")
         else:
-            yield Item(key, position, name, digest_of(position))
+            yield Item(key, position, name, _digest_of(position))
 
 
 def _refuse(message: str) -> NoReturn:
@@ -119,3 +119,10 @@ def _is_one_document(start: list[str]) -> bool:
     """An opening bracket is only a damaged line if a whole object comes next."""
     opens = any(map(_OPENS_DOCUMENT.match, start[:1]))
     return opens and not any(map(_WHOLE_OBJECT.match, start[1:]))
+
+
+def _digest_of(position: Position) -> str:
+    """Batch files keep this, so it must never change."""
+    rules = position.rules
+    facts = position.columns, position.hidden, position.stock, rules.removal, rules.dealing
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]

@@ -312,6 +312,12 @@ def test_json_values_of_the_wrong_type_give_one_error():
     ("edit", "message"),
     [
         (lambda data: data | {"wrap": True}, "unknown key 'wrap'"),
+        (lambda data: data | {"wrap": "yes"}, "'wrap': it may be a rule"),
+        (lambda data: data | {"Removal": "manual"}, "'Removal': it may be a rule"),
+        (lambda data: data | {"gmae": "spiderette"}, 'is "game" meant'),
+        (lambda data: data | {"packs": 3}, "unknown key 'packs'"),
+        (lambda data: data | {"spare": ["AS"]}, "unknown key 'spare'"),
+        (lambda data: data | {"mine": {"kings only": True}}, "unknown key 'mine'"),
         (lambda data: data | {"Hidden": []}, 'is "hidden" meant'),
         (lambda data: {"position": data, "rules": {"suits": 1}}, "unknown key 'rules'"),
         (lambda data: data | {"moves": [{"from": 1, "to": 2, "cards": 3}]}, "key 'cards'"),
@@ -321,6 +327,25 @@ def test_json_values_of_the_wrong_type_give_one_error():
 def test_unknown_key_is_never_dropped(edit, message):
     with pytest.raises(InputError, match=message):
         read(edit(solver.to_json(SPIDER)))
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        {"note": "mine"},
+        {"notes": "7", "date": "2026-01-02", "source": "manual", "deal_id": "a1", "author": None},
+        {"tags": ["hard", "daily"], "meta": {"by": "me"}},
+    ],
+    ids=str,
+)
+def test_own_text_under_an_own_key_opens_wherever_it_stands(own):
+    result = solver.to_json(solver.solve(SPIDER))
+    assert (
+        read(result["position"] | own).position
+        == read(deal_data(SPIDER) | own, **vars(SPIDER.rules)).position
+    )
+    noted = {"position": result["position"] | own, "moves": [m | own for m in result["moves"]]}
+    assert read(result | own | noted) == read(result)
 
 
 @pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])

@@ -8,6 +8,7 @@ import pytest
 import solver
 from solver.formats.typed import move_list
 from solver.formats.typed.printing import table_text
+from solver.game.position import along
 from tests.support import DATA, masked, read, run_of
 
 TYPED = DATA / "typed"
@@ -38,6 +39,11 @@ def right_value(name):
         ("labels-from-0", "^$"),
         ("russian-ranks", "2 suits"),
         ("simon-unnamed", "this is Simple Simon"),
+        ("columns-then-bare-stock", "lines 11 to 15 are the stock"),
+        ("ace-as-one", "^$"),
+        ("draw-pile", "^$"),
+        ("indexed-labels", "2 suits"),
+        ("stock-in-rounds", "^$"),
     ],
 )
 def test_published_shape_gives_its_right_value(cli, name, assumption):
@@ -60,11 +66,65 @@ def test_published_shape_gives_its_right_value(cli, name, assumption):
         ("solvitaire-print", "--deal-only"),
         ("stock-by-column", "line after line, or have one line for each column"),
         ("xspider-save", "xspider"),
+        ("card-objects", 'no "columns".* with each card as text'),
+        ("suit-first-numbers", "write A, J, Q and K for the ranks 1, 11, 12 and 13"),
+        ("whole-pack-one-line", "line 1 is a whole pack, not yet dealt: write one column a line"),
     ],
 )
 def test_one_off_shape_is_refused_with_its_cause(name, cause):
     with pytest.raises(solver.InputError, match=cause):
         solver.load(TYPED / f"{name}.txt")
+
+
+def test_numbered_ranks_read_once_they_are_written_as_the_error_says():
+    letters = {"1": "A", "11": "J", "12": "Q", "13": "K"}
+    text = (TYPED / "suit-first-numbers.txt").read_text()
+    text = re.sub(r"(?<=[SHDC])\d+", lambda rank: letters.get(rank[0], rank[0]), text)
+    assert solver.to_json(read(text).position) == right_value("suit-first-numbers")
+
+
+def test_one_beside_an_ace_may_be_a_ten_cut_short():
+    with pytest.raises(solver.InputError, match="1 could be a ten or an ace"):
+        read((TYPED / "draw-pile.txt").read_text().replace("TS", "1S", 1))
+
+
+@pytest.mark.parametrize("label", ["", "{}: "])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("game", ["spider", "spiderette", "will-o-the-wisp"])
+def test_columns_above_a_bare_stock_are_read_rightly_or_called_ambiguous(game, gap, label):
+    outcomes = []
+    for seed in range(1, 4):
+        result = solver.solve(solver.deal(game, seed))
+        for table in (
+            t for t in along(result.position, result.moves) if t.stock and all(t.columns)
+        ):
+            piles, width = zip(table.columns, table.hidden, strict=True), len(table.columns)
+            columns = [
+                label.format(number) + " ".join([*(f"[{c}]" for c in cards[:down]), *cards[down:]])
+                for number, (cards, down) in enumerate(piles, 1)
+            ]
+            deals = (
+                " ".join(table.stock[n : n + width]) for n in range(0, len(table.stock), width)
+            )
+            try:
+                position = read("\n".join(columns) + gap + "\n".join(deals), game=game).position
+                outcomes.append(position == table)
+            except solver.InputError as error:
+                assert not label and re.search("could (each )?be a column", str(error))
+    assert len(outcomes) > 60 and all(outcomes)
+
+
+def test_thirteen_lines_that_end_in_three_of_ten_cards_are_not_guessed_at():
+    cards = [card for column in solver.deal("mop", 1).columns for card in column]
+    lines = [cards[n:74:10] for n in range(10)] + [cards[n : n + 10] for n in (74, 84, 94)]
+    with pytest.raises(solver.InputError, match="line 11 could be a column or the stock"):
+        read("\n".join(map(" ".join, lines)))
+
+
+def test_stock_in_json_with_a_list_for_each_column_is_refused():
+    data = solver.to_json(position := solver.deal("spider", 1))
+    with pytest.raises(solver.InputError, match="must be one deal: 10 cards"):
+        read(data | {"stock": [position.stock[n::10] for n in range(10)]})
 
 
 def test_unmarked_opening_is_face_up_when_that_is_said(cli, saved):

@@ -8,10 +8,9 @@ from solver.game.errors import InputError, quoted
 
 _SUITS = dict(zip("SHDC♠♥♦♣♤♡♢♧", "SHDC" * 3, strict=True))
 _SUIT_WORDS = {"SPADES": "S", "HEARTS": "H", "DIAMONDS": "D", "CLUBS": "C"}
-_SUIT = f"([{''.join(_SUITS)}])"
-_RANK = "(10|[2-9ATJQK])"
-_RANK_FIRST = re.compile(f"{_RANK}{_SUIT}?")
-_SUIT_FIRST = re.compile(_SUIT + _RANK)
+_SUIT, _RANK = f"[{''.join(_SUITS)}]", "10|[2-9ATJQK]"
+_RANK_FIRST = re.compile(f"(?P<rank>{_RANK}|1(?={_SUIT}))(?P<suit>{_SUIT})?")  # "1S" is an ace
+_SUIT_FIRST = re.compile(f"(?P<suit>{_SUIT})(?P<rank>{_RANK})")
 RUSSIAN = "\u0422\u0412\u0414\u041a"  # the ace, which looks like our ten; jack, queen and king
 _FROM_RUSSIAN = str.maketrans(RUSSIAN, "AJQK")
 _UNKNOWNS = ("??", "?", "XX", "X", "##")
@@ -29,13 +28,9 @@ def card_named(name: str) -> str | None:
     name = normalised(name).strip().upper().translate(_FROM_RUSSIAN)
     if name in _UNKNOWNS:
         return UNKNOWN
-    if match := _RANK_FIRST.fullmatch(name):
-        rank, suit = match.groups()
-    elif match := _SUIT_FIRST.fullmatch(name):
-        suit, rank = match.groups()
-    else:
+    if not (match := _RANK_FIRST.fullmatch(name) or _SUIT_FIRST.fullmatch(name)):
         return None
-    return rank.replace("10", "T") + _SUITS.get(suit, "")
+    return match["rank"].replace("10", "T").replace("1", "A") + _SUITS.get(match["suit"], "")
 
 
 def suit_named(name: object, where: str) -> str:
@@ -47,14 +42,12 @@ def suit_named(name: object, where: str) -> str:
 
 def check_alphabet(written: list[tuple[str, str]]) -> None:
     """Of pairs of a card as it was written, and its place. T is a ten, but its Russian double an
-    ace, so among letters of the other alphabet it could be either."""
-    letters = {letter: where for text, where in written for letter in text.upper()}
-    for double, others in (("T", RUSSIAN[1:3]), (RUSSIAN[0], "AJQ")):
+    ace, so among letters of the other alphabet it could be either. So could a 1 beside an A."""
+    letters = {c: where for text, where in written for c in text.upper().replace("10", "")}
+    for double, others in (("T", RUSSIAN[1:3]), (RUSSIAN[0], "AJQ"), ("1", "A")):
         if double in letters and letters.keys() & set(others):
-            raise InputError(
-                f"{letters[double]}: among Russian and Latin letters, {double} could be a ten or "
-                "an ace: write 10 or A"
-            )
+            cause = f"beside the other cards, {double} could be a ten or an ace"
+            raise InputError(f"{letters[double]}: {cause}: write 10 or A")
 
 
 def with_suit(named: list[tuple[str, str]]) -> list[Card]:

@@ -15,6 +15,10 @@ from solver.game.position import Position, check_form, has_unknown
 from solver.game.result import VERDICTS, Result
 from solver.game.rules import OPTIONS
 
+_EXAMPLE = (
+    '{"columns": [["KS", "9H"], ...], "hidden": [1, ...], "stock": ["4C", ...]}, with each card as '
+    'text, and the number of face-down cards of each column in "hidden"'
+)
 _LABELS = {"format", "title", "name", "id", "seed", "numbering"}
 _OF_A_POSITION = {
     *_LABELS,
@@ -99,12 +103,13 @@ def _given(data: dict[str, Any], key: str, default: object) -> Any:
 def _position(data: dict[str, Any], flags: Settings) -> Loaded:
     check_format(data)
     if "columns" not in data:
-        raise InputError('the JSON has no "columns", so it is not a position')
+        raise InputError(f'the JSON has no "columns", so it is not a position: write {_EXAMPLE}')
     check_keys(data, _OF_A_POSITION, "the position")
     columns = expect(data["columns"], list, '"columns"')
     piles = [_names(column, f"column {number}") for number, column in enumerate(columns, 1)]
-    piles.append(_names(_given(data, "stock", []), "the stock"))
-    written = zip(chain(*columns, _given(data, "stock", [])), chain(*piles), strict=True)
+    dealt = _in_dealing_order(expect(_given(data, "stock", []), list, "the stock"), len(columns))
+    piles.append(_names(dealt, "the stock"))
+    written = zip(chain(*columns, dealt), chain(*piles), strict=True)
     check_alphabet([(text, where) for text, (_, where) in written])
     cards = iter(with_suit([named for pile in piles for named in pile]))
     *table, stock = ([next(cards) for _ in pile] for pile in piles)
@@ -124,12 +129,22 @@ def _position(data: dict[str, Any], flags: Settings) -> Loaded:
     return replace(loaded, position=position)
 
 
+def _in_dealing_order(stock: list[Any], width: int) -> list[Any]:
+    """The stock may be a list for each deal."""
+    if not stock or not all(isinstance(deal, list) for deal in stock):
+        return stock
+    if len(stock[-1]) > width or any(len(deal) != width for deal in stock[:-1]):
+        raise InputError(f"each list of the stock must be one deal: {width} cards, from column 1")
+    return list(chain(*stock))
+
+
 def _names(pile: object, what: str) -> list[tuple[str, str]]:
     names = []
     for number, text in enumerate(expect(pile, list, what), 1):
         where = f"{what}, card {number}"
         if not isinstance(text, str) or (name := card_named(text)) is None:
-            raise InputError(f"{where}: {quoted(text)} is not a card: {FORMS}")
+            advice = FORMS if isinstance(text, str) else f"write {_EXAMPLE}"
+            raise InputError(f"{where}: {quoted(text)} is not a card: {advice}")
         names.append((name, where))
     return names
 

@@ -14,21 +14,15 @@ _HOW_TO_SAY = 'put brackets round face-down cards, or say "Rules: face up" or --
 def hidden_counts(columns: Columns, stock: int, game: Game, face_up: bool) -> tuple[list[int], str]:
     """The face-down cards of each column, and what had to be assumed about them, if anything."""
     marked = [_marked(column, game) for column in columns]
-    if not game.face_down or any(cell.face_down for column in columns for cell in column):
-        return marked, ""
-    heights = [len(column) for column in columns]
-    if face_up:
+    if face_up or not game.face_down or any(cell.face_down for c in columns for cell in c):
         return marked, ""
     if (lower := _in_lower_case(columns)) and any(lower):
         return lower, f"the cards in lower case lie face down; if not, {_HOW_TO_SAY}"
+    heights = [len(column) for column in columns]
     if sorted(heights) == sorted(game.heights) and stock == game.stock:
         opening = [height - 1 for height in heights]
-        if opening == marked:
-            return marked, ""
-        return (
-            opening,
-            f"this is a fresh deal, with only the last cards face up; if not, {_HOW_TO_SAY}",
-        )
+        fresh = f"this is a fresh deal, with only the last cards face up; if not, {_HOW_TO_SAY}"
+        return opening, "" if opening == marked else fresh
     if any(marked) or max(heights) < 2:
         return marked, ""
     return marked, f"every card is face up, since none is marked; to settle that, {_HOW_TO_SAY}"

@@ -6,42 +6,62 @@ from typing import TypeAlias
 
 from solver.formats.typed.text_lines import Cell, TextLine, check_cards, heading_number
 from solver.game.errors import InputError
-from solver.game.games import WIDTHS, WIDTHS_IN_WORDS
+from solver.game.games import GAMES, WIDTHS, WIDTHS_IN_WORDS
 
 Columns: TypeAlias = list[list[Cell]]
 Span: TypeAlias = tuple[int, int]
 
 _WIDE = (10, 13)
+_LABEL_BOTH = 'write one column a line, after "1:" and so on, and then "Stock:" and its cards'
 _STAIRS = [1, 2, 3, 4, 5, 6, 7]
 _OPENING_ROWS = [10] * 5 + [4]  # Spider's, whose short row may be typed without lining it up
 
 
 def columns_of(lines: list[TextLine], headings: list[Cell]) -> tuple[Columns, list[TextLine]]:
-    """The columns, and any rows beneath them that can only be the stock."""
+    """The columns, and any lines beneath them that can only be the stock."""
+    width = 0 if headings else _columns_above_stock(lines)
+    lines, stock = (lines[:width], lines[width:]) if width else (lines, [])
     if not headings and any(line.label is not None for line in lines):
-        check_cards(lines)
-        return _from_labels(lines), []
+        return _from_labels(lines), stock
     counted = _without_counters(lines)
-    if headings:
-        _check_width(counted, len(headings))
+    _check_width(counted, len(headings))
     check_cards(counted)
-    rows, stock = _split_off_stock(counted, len(headings))
-    if not headings and not stock and _could_be_columns(lines):
+    rows, stock = (counted, stock) if width else _split_off_stock(counted, len(headings))
+    if width or (not headings and not stock and _could_be_columns(lines)):
         if counted is not lines or not _could_be_rows(lines):
-            return [line.cards for line in counted], []
+            return [line.cards for line in counted], stock
         raise InputError(
             f"lines {lines[0].number} to {lines[-1].number} could each be a column or a row: "
             'begin each column with its number ("1:"), or put the numbers above the rows'
         )
     columns = _from_rows(rows, headings)
-    if headings:
-        named = zip(headings, columns, strict=True)
-        columns = [column for _, column in sorted(named, key=lambda p: heading_number(p[0]))]
-    return columns, stock
+    order = sorted(range(len(headings)), key=lambda index: heading_number(headings[index]))
+    return [columns[index] for index in order] or columns, stock
+
+
+def _columns_above_stock(lines: list[TextLine]) -> int:
+    """How many lines are columns, if the others are just the last deals of their game; or 0."""
+    for game in GAMES.values():
+        deals, rest = [min(left, game.width) for left in game.stock_sizes], lines[game.width :]
+        fits = rest and [len(line.cards) for line in rest] == deals[-len(rest) - 1 : -1]
+        if not fits or any(line.label is not None for line in rest):
+            continue
+        is_marked = len(lines) == 13 and any(c.face_down for line in lines for c in line.cards)
+        gaps = [below.number - above.number for above, below in pairwise(lines)]
+        is_apart = lines[0].label is not None or gaps[game.width - 1] > gaps[0]
+        rows, deals_below = _split_off_stock(lines, 0)
+        are_rows = len(rows) != game.width if deals_below else _row_width(rows) in WIDTHS
+        if are_rows and not is_apart:
+            return 0
+        if len(lines) in WIDTHS and not (is_marked or is_apart):
+            raise InputError(f"line {rest[0].number} could be a column or the stock: {_LABEL_BOTH}")
+        return game.width
+    return 0
 
 
 def _from_labels(lines: list[TextLine]) -> Columns:
     """A line without a label goes on with the column before it."""
+    check_cards(lines)
     columns: dict[int, list[Cell]] = {}
     column = None
     for line in lines:
@@ -72,16 +92,15 @@ def _split_off_stock(rows: list[TextLine], width: int) -> tuple[list[TextLine], 
     sizes = [len(row.cards) for row in rows]
     width = width or sizes[0]
     rise = next((i for i in range(1, len(rows)) if sizes[i - 1] < sizes[i]), 0)
-    if not rise or width not in WIDTHS or sizes[0] != width or sizes[rise - 1] == width:
-        return rows, []
-    if set(sizes[rise:]) == {width} and sizes[:rise].count(width) > 2:
-        return rows[:rise], rows[rise:]
-    if sizes[rise:] in ([2 * width], [3 * width], [4 * width], [5 * width]) and rise > 4:
+    if sizes[-1] in (52, 104):
+        raise InputError(f"line {rows[-1].number} is a whole pack, not yet dealt: {_LABEL_BOTH}")
+    if sizes[-1] in (20, 30, 40, 50) and (len(rows) == 11 or (width == 10 and rise > 4)):
         raise InputError(
-            f"line {rows[rise].number} looks like the stock, but does not say in which order it is "
+            f"line {rows[-1].number} looks like the stock, but does not say in which order it is "
             'dealt: write "Stock:" and then its cards, the first to be dealt first'
         )
-    return rows, []
+    is_table = width in WIDTHS and sizes[0] == width and sizes[:rise].count(width) > 2
+    return (rows[:rise], rows[rise:]) if is_table and {*sizes[rise:]} == {width} else (rows, [])
 
 
 def _could_be_columns(lines: list[TextLine]) -> bool:
@@ -132,7 +151,7 @@ def _from_rows(rows: list[TextLine], headings: list[Cell]) -> Columns:
 
 
 def _check_width(rows: list[TextLine], width: int) -> None:
-    for row in (row for row in rows if len(row.cells) > width):
+    for row in (row for row in rows if len(row.cells) > width > 0):
         raise InputError(
             f"line {row.number} has {len(row.cells)} cards for {width} columns: "
             'a stock goes beneath the table, after "Stock:", and a note after "#"'
@@ -144,14 +163,8 @@ def _places(row: TextLine, bands: list[Span], rows: list[TextLine]) -> list[int]
     if len(row.cells) == len(bands):
         return list(range(len(bands)))
     if all(left[1] <= right[0] for left, right in pairwise(bands)):
-        hits = [
-            [
-                i
-                for i, (start, stop) in enumerate(bands)
-                if start < cell.span[1] and cell.span[0] < stop
-            ]
-            for cell in row.cells
-        ]
+        spans = (cell.span for cell in row.cells)
+        hits = ([i for i, b in enumerate(bands) if b[0] < s[1] and s[0] < b[1]] for s in spans)
         places = [hit[0] for hit in hits if len(hit) == 1]
         if len(set(places)) == len(row.cells) and row.fields == rows[0].fields:
             return places

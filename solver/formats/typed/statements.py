@@ -71,11 +71,8 @@ def stock_in(lines: list[TextLine], columns: Columns, game: str) -> list[Cell]:
 
 def check_stock(cards: int, game: Game, number: int) -> None:
     if game.stock and cards not in game.stock_sizes:
-        sizes = ", ".join(map(str, game.stock_sizes))
-        raise InputError(
-            f"line {number}: the stock has {plural(cards, 'card')}, but {game.title}'s holds one "
-            f"of {sizes}"
-        )
+        found, sizes = plural(cards, "card"), ", ".join(map(str, game.stock_sizes))
+        raise InputError(f"line {number}: the stock has {found}, but it can hold only {sizes}")
 
 
 def check_face_down(hidden: list[int]) -> None:
@@ -93,10 +90,8 @@ def _game(name: str, title: str) -> str | None:
     with suppress(InputError):
         return game_named(name)
     if other := _OTHER_GAMES.search(f"{name}\n{title}"):
-        raise InputError(
-            f"this is a table of {quoted(other[0])}, which Cobweb does not play: its games are "
-            + ", ".join(GAMES)
-        )
+        cause = f"this is a table of {quoted(other[0])}, which Cobweb does not play"
+        raise InputError(f"{cause}: its games are {', '.join(GAMES)}")
     with suppress(InputError):
         return game_named(title)
     return None

@@ -31,8 +31,6 @@ def read(text: str, flags: Settings) -> Loaded:
     if _XSPIDER.match(text):
         raise InputError("the first two lines of an xspider save are not read: delete them")
     lines = split_lines(text)
-    if not any(cell.text == DASHES for line in lines for cell in line.cells):
-        return _read(text, lines, flags)
     try:
         return _read(text, lines, flags)
     except InputError as error:  # the dashes are no gaps, so they may be face-down cards

@@ -10,7 +10,8 @@ from solver.game.errors import InputError, quoted
 from solver.game.games import WIDTHS
 
 _COMMENT = re.compile(r"^\s*#.*|(?<![^\s,;])#(?!#).*|//.*")
-_STOCK = r"(?:cards )?(?:left |remaining )?(?:in (?:the )?)?(?:stock|talon|deck)|deals|deal ?[0-5]"
+_PILE = r"(?:stock|talon|deck|draw(?=:|[ _]?pile))(?:[ _]?pile)?"
+_STOCK = rf"(?:cards )?(?:left |remaining )?(?:in (?:the )?)?{_PILE}|deals|deal ?[0-5]"
 _KEYWORD_KINDS = {
     "stock": _STOCK,
     "removed": "removed|finished|off|foundations?",
@@ -23,8 +24,8 @@ _KEYWORDS = "|".join(f"(?P<{kind}>{words})" for kind, words in _KEYWORD_KINDS.it
 _COLUMN_WORD = r"(?:column|col\.?|pile|stack|tableau)[ _#]*"
 _KEYWORD = re.compile(rf"\W*(?:{_KEYWORDS})\b(?: ?\([^)]*\))?\s*(?:[:=,;\t|]|(?=\s)|$)", re.I)
 _LABEL = re.compile(
-    rf"[\s|]*(?:{_COLUMN_WORD}(\d\d?|[a-m])\b\s*[:.)=]?|(?:(?:c|t|play)?(\d\d?)|([a-m]))\s*[:)=]"
-    r"|(\d\d?)\.)",
+    rf"[\s|]*(?:{_COLUMN_WORD}\[?(\d\d?|[a-m])\b\]?\s*[:.)=]?"
+    r"|(?:(?:c|t|play)?(\d\d?)|([a-m]))\s*[:)=]|(\d\d?)\.)",
     re.I,
 )
 _HEADING = re.compile(rf"(?:{_COLUMN_WORD}|[c#])?(\d\d?)[:.]?", re.I)
@@ -40,6 +41,7 @@ _OTHER_FORMS = (
     ("move", "put the moves in a file of their own, with columns from 1: `--file TABLE MOVES`"),
     (r"-\w+|0[shdc]", "write a face-down card as [7c], not -7c, and a ten as 10, not 0"),
     (r"\w+\.\.\w+", "write out every card of a run, as in KH QH JH"),
+    (r"[shdc]1[1-3]?|1[1-3][shdc]", "write A, J, Q and K for the ranks 1, 11, 12 and 13"),
     ("0|::", 'number the columns from 1 and the rows not at all, and write "??" face down'),
     ("tableau", "Solvitaire's printed table is not read: give the JSON of its --deal-only"),
 )

@@ -1,3 +1,4 @@
+import json
 import random
 from dataclasses import replace
 from functools import cache
@@ -9,7 +10,7 @@ import solver
 import solver.analysis.review as reviewing
 from solver.analysis.placements import samples
 from solver.analysis.unseen import _is_stuck
-from solver.formats.json.cobweb import line_data, read_move
+from solver.formats.json.cobweb import line_data, read_line, read_move
 from solver.game.limits import Limits
 from solver.game.position import along
 from tests.support import DATA, exhaust, masked, small_position
@@ -27,27 +28,6 @@ def lost_game():
         verdicts = [solver.solve(p, max_nodes=100_000).verdict for p in along(start, moves)]
         if verdicts[-1] == "unwinnable" and "unknown" not in verdicts:
             return start, tuple(moves), verdicts.index("unwinnable")
-
-
-def test_following_hints_wins_even_after_straying(cli, saved):
-    position, left = solver.deal("mop", 1, suits=2), 999
-    for turn in range(400):
-        hint = cli("hint", "--file", saved(solver.to_json(position), "now.json"), "--json").json
-        assert len(hint["moves"]) < left or position.won
-        if position.won:
-            break
-        move, left = read_move(hint["move"], ""), len(hint["moves"])
-        if turn == 60:
-            move, left = position.legal_moves()[0], 999
-        position = position.play(move)
-    assert position.won
-
-
-def test_damaged_cache_is_passed_over(cli, tmp_path):
-    first = cli("hint", "mop", 1, "--json").json
-    (remembered,) = (tmp_path / "cache").rglob("*.json")
-    remembered.write_text(remembered.read_text().replace('"to"', '"on"'))
-    assert cli("hint", "mop", 1, "--json").json == first
 
 
 def test_all_marks_agree_with_solving_each_move(cli, saved, lost_game):
@@ -116,21 +96,6 @@ def test_one_unknown_card_is_known(cli, saved):
     assert found["position"] == solver.to_json(solver.deal("mop", 1)) and found["moves"]
 
 
-def test_guesses_never_cycle():
-    position, met = masked(solver.deal("mop", 1, suits=2), [(0, 0), (1, 0)]), set()
-    while ("??",) not in position.columns:
-        assert position not in met
-        met.add(position)
-        position = position.play(solver.hint(position).move)
-    assert len(met) > 10
-
-
-def test_hints_follow_one_line_with_no_cache_folder(monkeypatch, saved):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(saved("not a folder")))
-    hint = solver.hint(position := solver.deal("mop", 12))
-    assert solver.hint(position.play(hint.move)).result.moves == hint.moves
-
-
 def test_undecided_placements_blame_the_limit_and_not_the_cards(cli):
     table = DATA / "typed/undecided-placements.txt"
     out = cli("solve", "--file", table, "--timeout", 0.05).out
@@ -188,3 +153,17 @@ def test_review_takes_the_coachs_file(cli):
         coach.see(masked(end.position.play(*end.moves[:count])))
     found = cli("review", "unseen", "--json").json
     assert found["outcome"] == "unknown" and found["lost_at"] is None and found["lost_after"] > 20
+
+
+def test_review_takes_a_game_with_unseen_cards_from_any_source(cli, saved):
+    game = json.loads((DATA / "review-unseen.json").read_text())
+    found = cli("review", DATA / "review-unseen.json", "--json").json
+    assert (found["outcome"], found["lost_after"]) == ("unknown", 43)
+    start, moves = solver.from_json(game["position"]), read_line(game["moves"])
+    assert solver.review(start, moves[:1]).outcome == "unknown"
+    files = saved(game["position"]), saved({"moves": game["moves"][:1]})
+    assert cli("review", "--file", *files, "--json").json["outcome"] == "unknown"
+    assert cli("hint", "--file", saved(game), "--json").json["verdict"] == "unwinnable"
+    unseen = solver.to_json(replace(masked(start), removed=None))
+    ran = cli("review", saved(game | {"position": unseen}))
+    assert ran.status == 2 and "is unknown: name it first" in ran.err

@@ -424,3 +424,39 @@ def test_restart_gives_a_short_line_once_every_card_is_known():
     assert advice.restart and DEAL.play(*advice.moves).won and len(advice.moves) < len(line)
     with pytest.raises(InputError, match="every card known"):
         with_stock_read(DEAL).begin_again()
+
+
+def test_resuming_takes_a_corrected_finished_run_and_keeps_the_game(cli, saved, monkeypatch):
+    def resumed(*arguments):
+        monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
+        return cli("coach", *arguments, "--undo", "all")
+
+    file = saved((DATA / "removed-open.json").read_bytes(), "table")
+    assert solver.load(file, removed="S") != solver.load(file, removed="H")
+    resumed("--file", file, "--removed", "S")
+    Coach(file="table.coach.json").play(Shift(1, 8))
+    for source, suit in ((file, "H"), ("table.coach.json", "S"), (file, "H")):
+        assert resumed("--file", source, "--removed", suit).status == 0
+        sitting = Coach(file="table.coach.json").sitting
+        assert (sitting.start.removed, sitting.played) == ((suit,), (Shift(1, 8),))
+    (coach := Coach(file="table.coach.json")).oops()
+    assert coach.table.removed == ("S",)
+    assert "do not fit" in resumed("--file", "table.coach.json", "--removed", "SH").err
+    assert "do not fit" in resumed("--removed", "S").err
+
+
+def test_resuming_takes_the_suits_as_they_are_now_shown():
+    Coach(DEAL, file=SAVE)
+    assert Coach(replace(DEAL, shown_suits="CDDC"), file=SAVE).table.shown_suits == "CDDC"
+
+
+def test_whatever_the_coach_saves_opens_again(cli, monkeypatch):
+    start, coach = solver.load(DATA / "hint-cycle.json"), Coach(file=SAVE)
+    coach.begin(start)
+    coach.amend(replace(coach.sitting, played=(Shift(4, 8), Shift(8, 4)) * 16_000))
+    assert SAVE.stat().st_size > 1 << 20 and len(Coach(file=SAVE).sitting.played) == 32_000
+    assert solver.load(SAVE) == start
+    monkeypatch.setattr("solver.formats.json.coach_file.LARGEST_FILE", SAVE.stat().st_size)
+    with pytest.raises(InputError, match="too long to be saved"):
+        coach.play(Shift(4, 8))
+    assert len(Coach(file=SAVE).sitting.played) == 32_000

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from solver.analysis.decide import decide
-from solver.analysis.placements import with_forced_cards
 from solver.analysis.unseen import loss_wherever
 from solver.game.answers import unprinted
 from solver.game.limits import Limits, Progress, unwatched
@@ -37,7 +36,7 @@ def review_line(
 ) -> Review:
     """All positions before a winnable one are winnable, so bisection finds the boundary. It steps
     round positions that stay unknown, and gives up after a few of them."""
-    positions = list(along(with_forced_cards(start)[0], moves))
+    positions = list(along(start, moves))
     won, lost, win, why = -1, len(positions), None, None
     unknown: set[int] = set()
     patience = _MOST_UNKNOWN * (4 if has_unknown(positions[0]) else 1)

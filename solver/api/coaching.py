@@ -1,5 +1,6 @@
 """Which game a coach takes up, and where it keeps it."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -7,9 +8,11 @@ from solver.analysis.coach.coach import Coach, blank
 from solver.formats.files import as_path, first_bytes
 from solver.formats.json import coach_file
 from solver.formats.load import load_file
-from solver.formats.loaded import Settings
+from solver.formats.loaded import Settings, suits_named
+from solver.game.cards import SUITS, SYMBOLS
 from solver.game.errors import InputError
 from solver.game.games import SPIDER, game_named
+from solver.game.position import Position
 from solver.game.rules import Rules
 from solver.game.sitting import Undo
 
@@ -34,11 +37,23 @@ def coach_for(
         return coach_of(load_file(table, flags).current), path
     if new or not path.exists():
         opening = blank(flags.game or SPIDER, flags.applied_to(Rules()))
-        return coach_of(opening), path
+        return coach_of(_with_removed(opening, flags)), path
     coach = coach_of(None)
     rules, game = coach.table.rules, coach.table.game
     if flags.applied_to(rules) != rules or game_named(flags.game or game) != game:
         raise InputError(
             f"{path} holds a game of {game}, {rules}: give --save another name, or --new once"
         )
+    if flags.removed is not None:
+        coach = coach_of(_with_removed(coach.kept.given, flags))
     return coach, path
+
+
+def _with_removed(position: Position, flags: Settings) -> Position:
+    """The flag names the runs in the player's own suits."""
+    if flags.removed is None:
+        return position
+    named, shown = suits_named(flags.removed, "--removed"), position.shown_suits
+    if stray := set(named) - set(shown):
+        raise InputError(f"--removed: this game has no {SYMBOLS[min(stray)]}")
+    return replace(position, removed=tuple(SUITS[shown.index(suit)] for suit in named))

@@ -167,11 +167,13 @@ def review(
     """
     limits = limits_from(timeout, max_nodes, memory)
     flags = Settings(suits, removal, dealing)
-    loaded = (moves is None and coached_game(position, flags)) or resolved(position, moves, flags)
+    loaded = coached_game(position, flags) if moves is None else None
+    loaded = loaded or resolved(position, moves, flags, lambda table: with_forced_cards(table)[0])
     if loaded.start is None:
         raise InputError(f"{_name(position)} has no moves played; for a table alone, try hint")
-    loaded.start.play(*loaded.moves)
-    return review_line(loaded.start, loaded.moves, limits, progress)
+    start = with_forced_cards(loaded.start)[0]
+    start.play(*loaded.moves)
+    return review_line(start, loaded.moves, limits, progress)
 
 
 def view(

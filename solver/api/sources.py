@@ -1,15 +1,15 @@
 """What a function works on: a result, a file, or a position with moves."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
 from solver.deals import STANDARD
-from solver.formats.files import FileName, blaming, decoded, first_bytes, name_of, read_bytes
+from solver.formats.files import FileName, blaming, decoded, first_bytes, name_of
 from solver.formats.json import coach_file
-from solver.formats.load import load_file, load_moves
+from solver.formats.load import load_file, load_moves, read_table
 from solver.formats.loaded import Loaded, Settings
 from solver.game.deck import checked, unseen_cards
 from solver.game.errors import InputError, quoted
@@ -21,25 +21,28 @@ from solver.rates.batch import BlindGame
 
 Source: TypeAlias = Result | BlindGame | Position | FileName | Loaded
 Moves: TypeAlias = Iterable[Move] | FileName
+Check: TypeAlias = Callable[[Position], Position]  # raises, or gives the position to work on
 
 
-def resolved(source: Source, moves: Moves | None, flags: Settings) -> Loaded:
-    """With a `start` and its `moves`, if there are any. Every card must be known."""
+def resolved(
+    source: Source, moves: Moves | None, flags: Settings, check: Check = checked
+) -> Loaded:
+    """With a `start` and its `moves`, if there are any. By default every card must be known."""
     if isinstance(source, str | os.PathLike):
         loaded = titled(load_file(source, flags), source)
         with blaming(source):
-            checked(loaded.position)
+            check(loaded.position)
     elif isinstance(source, Result | BlindGame):
-        start = _under(source.position, flags)
+        start = check(_under(source.position, flags))
         verdict = source.verdict if isinstance(source, Result) else None
         loaded = Loaded(start, (), start, tuple(source.moves), verdict=verdict)
         loaded = replace(loaded, seed=source.seed, numbering=source.numbering)
         if isinstance(source, Result):
             loaded = replace(loaded, why=source.why, covered=source.covered or ())
     elif isinstance(source, Loaded):
-        loaded = replace(source, position=checked(source.position))
+        loaded = replace(source, position=check(source.position))
     else:
-        loaded = Loaded(_under(source, flags))
+        loaded = Loaded(check(_under(source, flags)))
     if moves is None:
         return loaded
     start = loaded.current
@@ -55,7 +58,7 @@ def coached_game(source: Source, flags: Settings) -> Loaded | None:
     if not isinstance(source, str | os.PathLike) or not coach_file.begins(first_bytes(source)):
         return None
     with blaming(source):
-        sitting = coach_file.read(decoded(read_bytes(source))).sitting
+        sitting = coach_file.read(decoded(read_table(source))).sitting
         start = replace(sitting.start, rules=flags.applied_to(sitting.start.rules))
         return Loaded(start, tuple(unseen_cards(start)), start, sitting.played)
 
@@ -76,4 +79,4 @@ def title_of(loaded: Loaded) -> str:
 
 def _under(position: Position, flags: Settings) -> Position:
     check_form(position)
-    return checked(replace(position, rules=flags.applied_to(position.rules)))
+    return replace(position, rules=flags.applied_to(position.rules))

@@ -14,7 +14,7 @@ from solver.formats.files import (
     read_bytes,
     read_up_to,
 )
-from solver.formats.json import cobweb, solvitaire
+from solver.formats.json import coach_file, cobweb, solvitaire
 from solver.formats.json.batch_file import begins_batch
 from solver.formats.json.values import expect, parse_json
 from solver.formats.loaded import Loaded, Settings
@@ -47,9 +47,11 @@ def load_file(name: FileName, flags: Settings) -> Loaded:
 
 
 def read_table(name: FileName) -> bytes:
-    """A picture may be larger than other files."""
+    """A picture and the coach's file may be larger than other files."""
     with opened(name) as stream:
-        largest = pictures.LARGEST_FILE if pictures.matches(stream.peek(16)) else LARGEST_FILE
+        if pictures.matches(start := stream.peek()):
+            return read_up_to(stream, pictures.LARGEST_FILE, name)
+        largest = coach_file.LARGEST_FILE if coach_file.begins(start) else LARGEST_FILE
         return read_up_to(stream, largest, name)
 
 

@@ -54,8 +54,6 @@ class Loaded:
         """Where the player stands. Moves are the game so far, unless they come with a verdict."""
         if self.played or self.verdict or not self.moves:
             return self.position
-        if self.unseen:
-            raise InputError("moves cannot be played on a table with unknown cards")
         try:
             return self.position.play(*self.moves)
         except IllegalMoveError as error:

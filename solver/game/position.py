@@ -28,7 +28,7 @@ class Position:
     rules: Rules = field(default_factory=Rules)
     game: str = ""
     """Left out, it is the usual game of that many columns: Spider for ten."""
-    removed: tuple[str, ...] | None = field(default=None, compare=False, repr=False)
+    removed: tuple[str, ...] | None = field(default=None, repr=False)
     """The suits of the runs that have left. Only "??" cards can leave those open."""
     shown_suits: str = field(default=SUITS, compare=False, repr=False)
     """The suits that the player sees in place of ♠ ♥ ♦ ♣. They change only what is printed."""
@@ -36,6 +36,22 @@ class Position:
     def __post_init__(self) -> None:
         if self.game == "" and _is_list(self.columns) and _is_list(self.stock):
             object.__setattr__(self, "game", usual_game(len(self.columns), len(self.stock)))
+
+    def __eq__(self, other: object) -> bool:
+        """`removed` counts where both say it. One that leaves it out has cards that settle it."""
+        if not isinstance(other, Position):
+            return NotImplemented
+        both_say = self.removed is not None and other.removed is not None
+        if both_say and sorted(self.removed or ()) != sorted(other.removed or ()):
+            return False
+        return self._essence == other._essence
+
+    def __hash__(self) -> int:
+        return hash(self._essence)
+
+    @property
+    def _essence(self) -> tuple[object, ...]:
+        return self.columns, self.hidden, self.stock, self.rules, self.game
 
     @property
     def won(self) -> bool:

@@ -48,7 +48,7 @@ class Coach:
             sitting = _begun(given := given or blank(SPIDER))
             kept = keeping.after_input(kept, sitting) if kept else Kept(sitting, given)
             kept = kept._replace(given=given)
-        elif given not in (None, kept.given):
+        elif given and not (kept := _as_given_now(kept, given)):
             raise InputError(f"{file} holds another game: give --save another name, or --new once")
         self._keep(kept if undo is None else kept._replace(sitting=_with_undo(kept.sitting, undo)))
 
@@ -197,6 +197,25 @@ def blank(game: str, rules: Rules | None = None) -> Position:
 def _checked(view: Position) -> Position:
     check_shape(view)
     return replace(view, removed=tuple(removed_runs(view, unseen_cards(view)))).play()
+
+
+def _as_given_now(kept: Kept, given: Position) -> Kept | None:
+    """The same cards may be given with other finished runs, or in other suits. That is a
+    correction, which `oops` takes back. None if this is another game."""
+    names = ("removed", "shown_suits")
+    changes = {n: getattr(given, n) for n in names if getattr(given, n) != getattr(kept.given, n)}
+    if given == kept.given and "shown_suits" not in changes:
+        return kept
+    sitting = kept.sitting
+    if replace(kept.given, **changes) != given or _shape(sitting.start) != _shape(given):
+        return None
+    sitting = replace(sitting, start=replace(sitting.start, **changes), advice=None)
+    return keeping.after_input(kept, sitting)._replace(given=given)
+
+
+def _shape(start: Position) -> tuple[object, ...]:
+    """What naming and correcting its cards leaves as it was."""
+    return [*map(len, start.columns)], start.hidden, len(start.stock), start.rules, start.game
 
 
 def _begun(start: Position) -> Sitting:

@@ -72,7 +72,7 @@ class Save:
     def _read(path: Path) -> str:
         if path.exists() and not path.is_file():
             raise InputError(f"cannot keep a game in {path}: it is not a regular file")
-        return decoded(read_bytes(path)) if path.exists() else ""
+        return decoded(read_bytes(path, coach_file.LARGEST_FILE)) if path.exists() else ""
 
 
 def _is_one_game(one: Sitting, other: Sitting) -> bool:

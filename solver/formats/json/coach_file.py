@@ -16,6 +16,7 @@ from solver.game.result import VERDICTS
 from solver.game.rules import Rules
 from solver.game.sitting import Advice, Draft, Sitting, checked_undo
 
+LARGEST_FILE = 32 << 20  # enough for some 300,000 moves
 _MARK = '"coach":'
 _MOST_CARDS = 3 * len(RANK)  # in the editor
 _MOST_COLUMNS = 13
@@ -36,7 +37,9 @@ def text_of(kept: Kept) -> str:
     coach = {"given": position_data(kept.given), **_sitting_data(kept.sitting)}
     coach |= {"past": kept.past, "future": kept.future}
     data = {"format": FORMAT, "coach": coach, "position": position_data(kept.sitting.table)}
-    return json.dumps(data) + "\n"
+    if len(text := json.dumps(data) + "\n") > LARGEST_FILE:
+        raise InputError("the game has grown too long to be saved: undo some moves, or begin again")
+    return text
 
 
 def read(text: str) -> Kept:

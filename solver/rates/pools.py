@@ -1,4 +1,4 @@
-"""Where a batch runs: in processes on this machine, or on a Dask cluster."""
+"""Where a batch runs: in processes on this machine, unless it names a cluster."""
 
 import multiprocessing
 import os
@@ -7,10 +7,9 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Protocol
 
 import loky
@@ -21,7 +20,6 @@ from solver.game.errors import InputError
 from solver.game.limits import DEFAULT_MEMORY, LEAST_MEMORY, format_size, positive
 from solver.rates.work import Item, Job, prepare, run_items
 
-_CONNECT_SECONDS = 5
 _WATCH_SECONDS = 0.1
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -80,56 +78,6 @@ class LocalPool:
         )
 
 
-class ClusterPool:
-    def __init__(self, address: str) -> None:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise InputError('--scheduler needs Dask: install the "cluster" extra') from None
-        try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, RuntimeError):
-            raise InputError(f"no Dask scheduler answers at {address}") from None
-        self._address, self._executor = address, self._client.get_executor(pure=False)
-
-    @property
-    def size(self) -> int:
-        """Asked afresh, since workers come and go."""
-        with self._in_touch():
-            return max(1, int(sum(self._client.nthreads().values())))
-
-    def submit(self, job: Job, items: list[Item]) -> Future[list[Record]]:
-        with self._in_touch():
-            future: Future[list[Record]] = self._executor.submit(run_items, job, items)
-        return future
-
-    def result(self, future: Future[list[Record]]) -> list[Record]:
-        from distributed import KilledWorker
-
-        try:
-            with self._in_touch():
-                return future.result()
-        except KilledWorker:
-            raise WorkerDiedError from None
-
-    def close(self) -> None:
-        with suppress(OSError):
-            self._client.close()
-
-    @contextmanager
-    def _in_touch(self) -> Iterator[None]:
-        """What Dask raises without its scheduler depends on how far the client has closed."""
-        try:
-            yield
-        except Exception as error:
-            if self._client.status == "running" and not isinstance(error, OSError | CancelledError):
-                raise
-            raise InputError(
-                f"the Dask scheduler at {self._address} went away. With --out, the same command "
-                "resumes"
-            ) from None
-
-
 def _workers(jobs: int | None) -> int:
     """By default, as many as this process's affinity and its container's CPU quota allow."""
     return int(loky.cpu_count()) if jobs is None else positive(jobs, "jobs")
@@ -137,6 +85,8 @@ def _workers(jobs: int | None) -> int:
 
 def open_pool(job: Job, jobs: int | None, scheduler: str | None) -> Pool:
     if scheduler:
+        from solver.rates.cluster import ClusterPool
+
         return ClusterPool(scheduler)
     prepare(job)  # once, here, rather than in every worker
     return LocalPool(_workers(jobs))

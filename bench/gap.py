@@ -34,8 +34,8 @@ def peer_verdict(binary: Path, game: str, seed: int, seconds: float) -> Verdict:
 @click.option("--timeout", default=10.0)
 def main(binary: Path, game: str, deals: int, timeout: float) -> None:
     data, binary = load(f"{game}-solvitaire"), binary.resolve()
-    left = sorted(data.digest.not_won + data.digest.unknown)
-    seeds = data.seeds(left)[:deals]
+    left = sorted(data.not_won + data.unknown)
+    seeds = left[:deals]
     tally = Tally(peer_verdict(binary, game, seed, timeout) for seed in tqdm(seeds, disable=None))
     low, high = (1 - len(left) / data.digest.deals * (1 - share) for share in tally.interval)
     heading("deals", *VERDICTS, "share won (95%)", "win rate that it implies")

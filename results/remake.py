@@ -1,7 +1,7 @@
 """Run whatever the named rows still lack (all rows if none is named), then remake the page.
 
 It can be stopped at any time: the data in `results/data` say where to go on. Delete a row's file
-there, and its files in `runs`, to measure it afresh.
+there, and its files in `runs`, to measure it afresh. Keep `results/lines`.
 """
 
 import subprocess
@@ -10,38 +10,64 @@ from pathlib import Path
 
 import click
 
+from results import wins
 from results.page import write_page
-from results.rows import MEMORY, ROWS
-from results.store import Data, load
+from results.rows import MEMORY, ROWS, SOLVED
+from results.store import load, save
+from solver.rates.entries import Entries
 from solver.rates.merge import merge
 
 RUNS = Path(__file__).parent.parent / "runs"
 RETRIES_AT_ONCE = 20
 
 
-def run(data: Data, seeds: range | list[int], timeout: float | None, jobs: int) -> None:
-    """One batch, folded into the row's data."""
+def run(name: str, seeds: range | list[int], timeout: float | None, jobs: int) -> None:
+    """One batch, folded into the row's summary. A list is of retries, whose lines are kept."""
     RUNS.mkdir(exist_ok=True)
-    out = RUNS / f"{data.name}.{timeout or 'blind'}.{seeds[0]}-{seeds[-1]}.jsonl"
-    listed = f"{seeds[0]}-{seeds[-1]}" if isinstance(seeds, range) else ",".join(map(str, seeds))
-    command = [sys.executable, "-m", "solver", *ROWS[data.name].command.split()]
-    command += ["--seeds", listed, "--jobs", str(jobs), "--out", str(out)]
+    out = RUNS / f"{name}.{timeout or 'blind'}.{seeds[0]}-{seeds[-1]}.jsonl"
+    command = [sys.executable, "-m", "solver", *ROWS[name].command.split()]
+    if isinstance(seeds, range):
+        command += ["--seeds", f"{seeds[0]}-{seeds[-1]}"]
+    else:
+        command += ["--seeds", ",".join(map(str, seeds)), "--lines"]
+    command += ["--jobs", str(jobs), "--out", str(out)]
     command += ["--timeout", str(timeout), "--memory", MEMORY] if timeout else []
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    wins.keep(name, wins.listed_in(out))
     (entries,) = merge([out]).values()
-    data.add(entries, timeout)
-    data.save()
-    click.echo(f"{data.name}: {dict(data.digest.tally())}", err=True)
+    record(name, entries, timeout)
+
+
+def record(name: str, entries: Entries, timeout: float | None) -> None:
+    summary = load(name)
+    for seed, entry in entries:
+        summary.add(seed, entry, timeout)
+    save(name, summary)
+    click.echo(f"{name}: {dict(summary.digest.tally())}", err=True)
 
 
 def complete(name: str, deals: int | None, stages: int | None, jobs: int) -> None:
-    row, data = ROWS[name], load(name)
+    row = ROWS[name]
     stop = row.first_seed + min(row.deals, deals or row.deals)
-    while block := range(data.next_seed, stop)[: row.block]:
-        run(data, block, next(iter(row.timeouts), None), jobs)
+    while block := range(load(name).seeds.stop, stop)[: row.block]:
+        run(name, block, next(iter(row.timeouts), None), jobs)
     for timeout in row.timeouts[1:stages]:
-        while seeds := data.open_below(timeout)[:RETRIES_AT_ONCE]:
-            run(data, seeds, timeout, jobs)
+        while seeds := _open_below(name, timeout)[:RETRIES_AT_ONCE]:
+            run(name, seeds, timeout, jobs)
+
+
+def borrow(name: str) -> None:
+    """Try the lines that are known for each unknown seed."""
+    for seed in load(name).unknown:
+        if win := wins.borrowed_win(name, seed):
+            wins.keep(name, {seed: win})
+            record(name, Entries([win]), load(name).hard[seed].timeout)
+
+
+def _open_below(name: str, timeout: float) -> list[int]:
+    """The unknown seeds that have not yet had this long."""
+    summary = load(name)
+    return [seed for seed in summary.unknown if (summary.hard[seed].timeout or 0) < timeout]
 
 
 @click.command(help=__doc__)
@@ -53,8 +79,11 @@ def complete(name: str, deals: int | None, stages: int | None, jobs: int) -> Non
 def main(
     rows: tuple[str, ...], deals: int | None, stages: int | None, jobs: int, page_only: bool
 ) -> None:
-    for name in () if page_only else rows or ROWS:
+    names = () if page_only else rows or tuple(ROWS)
+    for name in names:
         complete(name, deals, stages, jobs)
+    for name in filter(SOLVED.__contains__, names):
+        borrow(name)
     write_page()
 
 

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from solver.analysis.blind import DEFAULT_EFFORT
+from solver.deals import STANDARD, rules_for
+from solver.formats.json.batch_file import PLAYER, Series
 from solver.game.games import GAMES
 
 SOLVITAIRE = "--removal own-column --dealing relaxed"
@@ -17,6 +20,17 @@ class Row(NamedTuple):
     timeouts: tuple[float, ...] = ()
     first_seed: int = 0
     block: int = 10_000  # deals between two updates of the row's data
+
+    @property
+    def series(self) -> Series:
+        verb, game, *words = self.command.split()
+        flags = dict(zip(words[::2], words[1::2], strict=True))
+        numbering, suits = flags.get("--numbering", STANDARD), int(flags.get("--suits", 4))
+        rules = rules_for(game, numbering, suits, flags.get("--removal"), flags.get("--dealing"))
+        if verb == "batch":
+            return Series(game, rules, numbering)
+        effort = int(flags.get("--effort", DEFAULT_EFFORT))
+        return Series(game, rules, numbering, effort=effort, player=PLAYER)
 
 
 _STAGES = (1, 10, 60)

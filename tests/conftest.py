@@ -1,19 +1,30 @@
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
+import sys
+import threading
 from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import sync_playwright
+from waitress.server import create_server
 
 from solver.cli import main
-from solver.engine.strategies import warm_up
+from solver.viewer.server import application
 from tests.page import settled
-from tests.support import COBWEB
 
+# The kernels, in two halves that take about as long to compile.
+HALVES = (
+    "from solver.engine.strategies import warm_up; warm_up();"
+    "from solver.engine.shorten.beams import warm_up_beam; warm_up_beam();"
+    "from solver.engine.shorten.optimal import warm_up_optimal; warm_up_optimal();"
+    "from solver.engine.blind.planner import warm_up_planner; warm_up_planner()",
+    "from solver.engine.strategies import PROOF, SCREENED_ATTEMPTS;"
+    "PROOF.warm_up(); SCREENED_ATTEMPTS.warm_up();"
+    "from solver.engine.proof.scrutiny.opinion import warm_up_scrutiny; warm_up_scrutiny()",
+)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -27,9 +38,13 @@ class Ran(NamedTuple):
         return json.loads(self.out)
 
 
-def pytest_configure():
-    """The first process compiles the kernels, and those that run the tests load them."""
-    warm_up()
+def pytest_configure(config):
+    """The kernels are compiled once, on two cores, and the processes that run the tests load them.
+    Those have a core each, so the matrix library's threads would only get in each other's way."""
+    if not hasattr(config, "workerinput"):
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        compilers = [subprocess.Popen([sys.executable, "-c", half]) for half in HALVES]
+        assert [compiler.wait() for compiler in compilers] == [0, 0]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,8 +54,7 @@ def interruptible():
 
 
 @pytest.fixture(autouse=True)
-def own_folders(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
@@ -68,6 +82,25 @@ def saved(tmp_path):
     return save
 
 
+@pytest.fixture
+def start():
+    """Starts processes, and ends those that a failing test leaves."""
+    processes = []
+
+    def launch(*command, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        processes.append(
+            subprocess.Popen(command, text=True, start_new_session=True, **pipes, **options)
+        )
+        return processes[-1]
+
+    yield launch
+    for process in processes:
+        if process.poll() is None:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.communicate()
+
+
 @pytest.fixture(scope="module")
 def browser():
     names = os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"
@@ -78,26 +111,39 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
+@pytest.fixture(scope="session")
+def site():
+    """One server for all tests: its address, and the applications that it serves, by their root."""
+    apps = {}
+
+    def route(environ, start_response):
+        return apps[environ["PATH_INFO"].split("/")[1]](environ, start_response)
+
+    server = create_server(route, host="127.0.0.1", port=0)
+    threading.Thread(target=server.run, daemon=True).start()
+    return f"http://127.0.0.1:{server.effective_port}", apps
+
+
 @pytest.fixture
-def visit(browser):
-    """Starts the command, opens its page, and fails the test on any fault in the browser."""
-    servers, faults = [], []
+def visit(browser, site, cli, monkeypatch):
+    """Runs the command, opens its page, and fails the test on any fault in the browser."""
+    (address, apps), faults = site, []
+
+    def serve(coach, host, *_):
+        apps[str(len(apps))] = application(coach, host, f"/{len(apps)}/")
 
     def open_page(*arguments, size=(1366, 768)):
-        command = [*COBWEB, "coach", "--page", "--port", "0", *arguments]
-        servers.append(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
-        address = next(m[0] for x in servers[-1].stderr if (m := re.search(r"http://\S+", x)))
-        assert address.startswith("http://127.0.0.1:")
+        assert cli("coach", "--page", *arguments).status == 0
         viewport = {"width": size[0], "height": size[1]}
         page = browser.new_page(viewport=viewport, reduced_motion="reduce")
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", faults.append)
-        page.goto(address)
+        page.goto(f"{address}/{len(apps) - 1}/")
         settled(page)
         return page
 
+    monkeypatch.setattr("solver.cli.coach.serve", serve)
     yield open_page
-    for server in servers:
-        server.kill()
-        server.communicate()
+    for context in browser.contexts:
+        context.close()
     assert not faults

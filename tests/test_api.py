@@ -158,6 +158,23 @@ def test_files_of_format_1_open_whole():
     ]
 
 
+def test_files_of_release_0_5_0_open_whole():
+    folder = Path(shutil.copytree(DATA / "release-0.5.0", "old"))
+    for name in ("won.json", "lost.json"):
+        stored = json.loads((folder / name).read_text())
+        assert solver.to_json(solver.from_json(stored)) == stored
+        assert solver.verify(folder / name).outcome == "confirmed"
+    assert solver.verify(folder / "lost.json", proof="old/lost.proof.gz").outcome == "confirmed"
+    rate = solver.batch("mop", seeds=[3, 4, 233], jobs=1, out=folder / "batch.jsonl")
+    assert [row["never_empties"] for row in rate.rows()] == [None, True, None]
+    assert (rate.winnable, rate.unwinnable) == (1, 2)
+    deal, before = solver.deal("spiderette", 1), (folder / "own.jsonl").read_bytes()
+    assert solver.batch(deals=[deal], jobs=1, out=folder / "own.jsonl").winnable == 1
+    assert (folder / "own.jsonl").read_bytes() == before
+    (coach := solver.Coach(deal, file=folder / "coach.json")).redo()
+    assert len(coach.sitting.played) == 3 and coach.table.play(*coach.advise().moves).won
+
+
 def test_batches_of_format_1_resume_unchanged():
     for name, repeated, call in [
         ("own", "verdict", partial(solver.batch, deals=OLD / "position.json")),

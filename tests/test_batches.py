@@ -8,7 +8,6 @@ import resource
 import signal
 import subprocess
 import sys
-import threading
 import time
 import tracemalloc
 from pathlib import Path
@@ -21,41 +20,8 @@ from solver.analysis.wilson import wilson
 from solver.rates.interval import Tally
 from solver.rates.pools import _workers
 from solver.rates.seeds import parse_seeds
+from tests.batches import QUICK, facts, records, wait_for_lines
 from tests.support import COBWEB, cobweb
-
-QUICK = "batch", "mop", "--max-nodes", "3000", "--json"
-
-
-def records(name="out"):
-    return [r for r in map(json.loads, Path(name).read_text().splitlines()) if "seed" in r]
-
-
-def facts(name="out"):
-    return [(r["seed"], r["verdict"], r["nodes"], r.get("moves")) for r in records(name)]
-
-
-def wait_for_lines(count, name="out"):
-    deadline = time.monotonic() + 120
-    while not (os.path.exists(name) and Path(name).read_text().count("\n") > count):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-@pytest.fixture
-def start():
-    """Starts processes, and ends those that a failing test leaves."""
-    processes = []
-
-    def launch(*command):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        processes.append(subprocess.Popen(command, text=True, start_new_session=True, **pipes))
-        return processes[-1]
-
-    yield launch
-    for process in processes:
-        if process.poll() is None:
-            os.killpg(process.pid, signal.SIGKILL)
-        process.communicate()
 
 
 def test_wilson_interval_has_its_textbook_value():
@@ -310,40 +276,21 @@ def test_rows_of_losses_say_why_and_own_deals_keep_their_names(cli, saved):
     assert (row["name"], row["why"]) == ("Tuesday", solver.solve(lost).why)
 
 
+def test_row_of_a_loss_has_the_facts_behind_why_as_fields(cli):
+    won, lost = solver.batch("mop", seeds=[1, 233], jobs=1, out="out").rows()
+    covered = solver.solve(solver.deal("mop", 233)).covered
+    facts = {"no_move": False, "never_deals": False, "never_finishes": True, "never_empties": True}
+    facts |= {"blocked_columns": sum(map(bool, covered)), "covered_cards": sum(covered)}
+    assert lost.items() >= facts.items() and {won[name] for name in facts} == {None}
+    assert f"so {sum(covered)} cards can never be uncovered" in lost["why"]
+    cli("report", "out", "--csv", "table")
+    row = list(csv.DictReader(Path("table").read_text().splitlines()))[1]
+    assert all(row[name] == str(value) for name, value in facts.items())
+
+
 def test_patterns_and_the_home_folder_are_expanded(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     for name, seeds in (("a", "0-1"), ("b", "2-3")):
         cli(*QUICK, "--seeds", seeds, "--out", f"~/{name}.jsonl")
     assert cli("report", "~/*.jsonl", "--json").json["deals"] == 4
     assert "cannot read *.none" in cli("report", "*.none").err
-
-
-@pytest.fixture
-def cluster(start):
-    """The scheduler's address, its process and two workers."""
-    dask = sys.executable, "-m", "dask"
-    local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-    scheduler = start(*dask, "scheduler", "--port", "0", "--scheduler-file", "scheduler", *local)
-    wait_for_lines(3, "scheduler")
-    time.sleep(0.2)
-    address = json.loads(Path("scheduler").read_text())["address"]
-    worker = *dask, "worker", address, "--nthreads", "1", "--no-nanny", *local
-    return address, scheduler, start(*worker), start(*worker)
-
-
-def test_cluster_gives_the_same_results_though_a_worker_is_killed(cli, start, cluster):
-    address, _, worker, _ = cluster
-    arguments = *QUICK, "--seeds", "0-599", "--out"
-    process = start(*COBWEB, *arguments, "out", "--scheduler", address)
-    wait_for_lines(60)
-    worker.kill()
-    assert json.loads(process.communicate(timeout=120)[0]) == cli(*arguments, "local").json
-    assert facts() == facts("local")
-
-
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
-def test_scheduler_that_goes_away_gets_one_line(cluster, stop):
-    address, scheduler, *_ = cluster
-    threading.Thread(target=lambda: (wait_for_lines(20), scheduler.send_signal(stop))).start()
-    ran = cobweb(*QUICK, "--seeds", "0-999999", "--out", "out", "--scheduler", address)
-    assert ran.returncode == 2 and "went away" in ran.stderr and ran.stderr.count("\n") == 1

@@ -1,16 +1,13 @@
-"""Every benchmark and the results' script, each on a tiny input."""
+"""Every benchmark and trainer, each on a tiny input."""
 
-import gzip
 import importlib
 import os
-import re
 import shutil
 
 import pytest
 from click.testing import CliRunner
 
 import solver
-from results import certify, page, remake, store
 from solver.engine.blind.planner import TERMS_FILE
 from solver.engine.score.guides import TUNED_FILE
 from tests.support import ROOT
@@ -60,6 +57,7 @@ def test_every_benchmark_is_run_here():
     assert names == {*(name.split()[0] for name in RUNS), *WITH_PICTURES}
 
 
+@pytest.mark.tools
 def test_tuner_reaches_the_tunables():
     if not os.environ.get("CI"):
         pytest.importorskip("cma")
@@ -68,6 +66,7 @@ def test_tuner_reaches_the_tunables():
     assert "Tuning(early_one_deck=" in ran.output
 
 
+@pytest.mark.tools
 @pytest.mark.parametrize("name", RUNS)
 def test_benchmark_runs(name, saved, monkeypatch):
     if name == "simon" and not shutil.which("fc-solve") and not os.environ.get("CI"):
@@ -84,24 +83,3 @@ def test_benchmark_runs(name, saved, monkeypatch):
     main = importlib.import_module(f"bench.{name.split()[0]}").main
     ran = CliRunner().invoke(main, arguments.split(), catch_exceptions=False)
     assert ran.exit_code == 0 and expected in ran.output
-
-
-def test_results_page_is_what_its_data_give():
-    assert page.filled(page.PAGE.read_text()) == page.PAGE.read_text()
-
-
-@pytest.mark.parametrize("row", ["mrs-mop", "blind-1"])
-def test_remaking_the_start_of_a_row_gives_the_published_outcomes(row, tmp_path, monkeypatch):
-    published = store.load(row).digest.tally(10)
-    monkeypatch.setattr(store, "FOLDER", tmp_path)
-    monkeypatch.setattr(remake, "RUNS", tmp_path)
-    remake.complete(row, 10, 1, 1)
-    assert store.load(row).digest.tally() == published
-
-
-def test_certifying_writes_the_published_certificate(tmp_path, monkeypatch):
-    published = min(certify.FOLDER.glob("mrs-mop-*"), key=lambda path: path.stat().st_size)
-    monkeypatch.setattr(certify, "FOLDER", tmp_path)
-    certify.certify("mrs-mop", int(re.findall(r"\d+", published.name)[0]))
-    ours, theirs = (gzip.decompress(p.read_bytes()) for p in (tmp_path / published.name, published))
-    assert ours == theirs

@@ -1,6 +1,8 @@
-"""The coach's page, served by the real command and played in a real browser."""
+"""The coach's page, played in a real browser."""
 
+import re
 import socket
+import subprocess
 import time
 
 import pytest
@@ -11,7 +13,7 @@ from solver.game.position import cards_of
 from solver.viewer import server
 from solver.viewer.server import application
 from tests.page import UNREACHABLE, settled, tap, tap_card, tap_number, type_card
-from tests.support import DATA, masked
+from tests.support import COBWEB, DATA, masked
 
 MOP = solver.deal("mop", 1)
 OPENING = "7h8s2s2h2d2ckskhkdkc"
@@ -51,6 +53,20 @@ def test_whole_game_is_won(visit, game, size, enter):
     assert position.play(*solver.Coach(file="cobweb-coach.json").sitting.played).won
 
 
+def test_command_serves_the_page_at_the_address_that_it_prints(browser):
+    command = [*COBWEB, "coach", "--page", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(m[0] for x in process.stderr if (m := re.search(r"http://\S+", x)))
+            (page := browser.new_page()).goto(address)
+            settled(page)
+            page.keyboard.type("7h")
+            assert address.startswith("http://127.0.0.1:") and settled(page)["cards"][5] == "7H"
+            page.close()
+        finally:
+            process.kill()
+
+
 def test_slips_own_moves_and_a_reload(visit):
     page = visit("--undo", "all", size=(750, 340))
     page.keyboard.type("7h8s7h7h")
@@ -73,7 +89,9 @@ def test_first_visit_asks_what_the_app_undoes_and_that_can_change(visit):
     page = visit()
     page.keyboard.type(OPENING)
     assert settled(page)["steps"] == 0 and "can be won" in page.inner_text("#outlook")
-    assert tap(page, "#ways [value=none]")["text"] != "Deal from the stock" and kept().undo is False
+    without_undo = tap(page, "#ways [value=none]")
+    assert kept().undo is False and isinstance(kept().advice.moves[0], solver.Shift)
+    assert without_undo["steps"] and not without_undo["text"].lower().startswith("deal")
     page.select_option("#undo", "all")
     assert settled(page)["text"].lower().startswith("deal") and kept().undo is True
 

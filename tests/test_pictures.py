@@ -178,6 +178,7 @@ def test_names_and_margins_are_those_of_trying_every_reading():
         assert margins(costs, pack) == pytest.approx(others - totals[best], abs=1e-3)
 
 
+@pytest.mark.tools
 def test_trainer_runs_resumes_and_its_weights_give_the_same_answers(monkeypatch, tmp_path):
     if not os.environ.get("CI"):
         pytest.importorskip("torch")
@@ -284,19 +285,22 @@ def test_pasted_picture_says_what_turned_up_and_another_game_loses_nothing(visit
     assert tap(page, "#leave")["played"] == 1
 
 
+# The page's looks are counted, and each finds a flying card further on, however slow the machine.
 SHARE_A_CANVAS = """() => {
   const canvas = Object.assign(document.createElement("canvas"), { width: 1500, height: 900 });
-  const pen = canvas.getContext("2d");
-  let [picture, flying] = [null, 0];
+  const [pen, look] = [canvas.getContext("2d"), drawn];
+  let [picture, flying] = [null, false];
   window.present = async (bytes, moves) => {
     const file = new Blob([Uint8Array.from(atob(bytes), (c) => c.charCodeAt())]);
-    [picture, flying] = [await createImageBitmap(file), moves];
+    [picture, flying, window.looks] = [await createImageBitmap(file), moves, 0];
   };
-  setInterval(() => {
+  window.drawn = (_video, width, height) => {
     pen.fillRect(0, 0, 1500, 900);
-    if (picture) pen.drawImage(picture, 0, 0);
-    if (flying) pen.drawImage(picture, 0, 0, 400, 600, (Date.now() / 2) % 1100, 700, 400, 600);
-  }, 40);
+    pen.drawImage(picture, 0, 0);
+    if (flying) pen.drawImage(picture, 0, 0, 400, 600, (150 * looks++) % 1100, 700, 400, 600);
+    return look(canvas, width, height);
+  };
+  setInterval(() => pen.fillRect(0, 0, 1, 1), 40);
   navigator.mediaDevices.getDisplayMedia = async () => canvas.captureStream();
 }"""
 
@@ -321,8 +325,7 @@ def test_shared_window_is_followed_once_its_cards_stand_still(visit):
     if until(lambda state: state["draft"] or state["steps"])["draft"]:
         tap(page, "#solve")
     present(SPIDER.play(Deal()), flying=True)
-    page.wait_for_timeout(1500)
-    assert settled(page)["played"] == 0
+    assert until(lambda _: page.evaluate("looks") > 6)["played"] == 0
     present(SPIDER.play(Deal()))
     assert until(lambda state: state["played"])["cards"][54:64] == list(SPIDER.stock[:10])
     present(solver.deal("spider", 2))
@@ -330,6 +333,7 @@ def test_shared_window_is_followed_once_its_cards_stand_still(visit):
     assert all(url.startswith(page.url) for url in requests)
 
 
+@pytest.mark.tools
 def test_real_app_is_photographed_read_and_followed():
     if not os.path.exists("/usr/games/kpat") and not os.environ.get("CI"):
         pytest.skip("KPatience is not installed")

@@ -23,6 +23,8 @@ def visit(browser):
         return page
 
     yield open_page
+    for context in browser.contexts:
+        context.close()
     assert not faults
 
 

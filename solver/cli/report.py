@@ -54,7 +54,7 @@ def command(
     compare: bool,
     as_json: bool,
 ) -> None:
-    """Merge batch files into figures, lists and plots.
+    """Merge batch files, or the summaries in results/data, into figures, lists and plots.
 
     A deal that stands in several files counts once. Contradictory verdicts are an error.
     """

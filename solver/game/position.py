@@ -101,7 +101,9 @@ def check_form(position: Position) -> None:
     if len(hidden) != len(columns):
         raise InputError(f"hidden has {len(hidden)} counts for {len(columns)} columns")
     for number, (column, down) in enumerate(zip(columns, hidden, strict=True), 1):
-        if type(down) is not int or not 0 <= down <= len(column):
+        if type(down) is not int:
+            raise InputError(f"hidden must hold whole numbers, not {quoted(down)}")
+        if not 0 <= down <= len(column):
             raise InputError(
                 f"column {number} has {len(column)} cards, so {quoted(down)} cannot be face down"
             )

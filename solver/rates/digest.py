@@ -31,11 +31,11 @@ class Digest:
             self.deals += 1
 
     def note(self, number: int, entry: Entry) -> None:
-        self.seconds += entry.seconds
+        self.seconds += (seconds := entry.seconds or 0)
         if entry.outcome == UNDECIDED:
             self.unknown.append(number)
             return
-        self.times[time_step(entry.seconds)] += 1
+        self.times[time_step(seconds)] += 1
         if entry.outcome in (UNWINNABLE, GAVE_UP):
             self.not_won.append(number)
         elif entry.length is not None:

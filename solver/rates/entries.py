@@ -21,8 +21,8 @@ class Entry(NamedTuple):
     """What a report needs of a deal's record."""
 
     outcome: Outcome
-    nodes: int
-    seconds: float
+    nodes: int | None  # a summary has no nodes, and seconds only for its hard deals
+    seconds: float | None
     length: int | None
     name: str | None  # an author's own deal has a name and a digest
     digest: str | None
@@ -30,6 +30,12 @@ class Entry(NamedTuple):
     limit: str | None
     tries_won: int | None
     why: str | None
+    no_move: bool | None  # this and the rest are a loss's `Cause`
+    never_deals: bool | None
+    never_finishes: bool | None
+    never_empties: bool | None
+    blocked_columns: int | None
+    covered_cards: int | None
 
 
 class ContradictionError(Exception):
@@ -47,14 +53,15 @@ class Entries:
         self.add(records)
 
     def add(self, records: Iterable[Record]) -> None:
-        """A decided verdict supersedes `unknown`, and two must agree."""
+        """A decided verdict supersedes `unknown` or a summary's, and two must agree."""
         faults: list[str] = []
 
         def supersedes(key: str, new: bytes, old: bytes) -> bool:
             if fault := _contradiction(int(key), _entry(new), _entry(old)):
                 faults.append(fault)
                 raise ValueError  # which stops SQLite, but does not come through it
-            return _entry(old).outcome == UNDECIDED
+            was, now = _entry(old), _entry(new)
+            return was.outcome == UNDECIDED or (was.nodes is None and now.outcome == was.outcome)
 
         self._store.create_function("supersedes", 3, supersedes)
         try:

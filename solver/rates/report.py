@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Literal, overload
 
 from solver.formats.files import FileName, as_path, matching
@@ -20,6 +21,7 @@ from solver.rates.merge import merge
 from solver.rates.plots import draw_all
 from solver.rates.rate import Rate, rate_of
 from solver.rates.spreadsheet import write_csv
+from solver.rates.summary import is_summary, read_summary
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 
@@ -58,7 +60,7 @@ def report(
     easiest: int | None = None,
     compare: bool = False,
 ) -> Rate | Comparison:
-    """Merge batch files. A deal that stands in several counts once; contradictions are an error.
+    """Merge batch files or summaries. A deal counts once, and contradictions are an error.
 
     `list` (an outcome), `hardest` and `easiest` fill in `Rate.seeds`.
     `compare` gives a `Comparison`.
@@ -71,13 +73,14 @@ def report(
     if plot_format not in PLOT_FORMATS:
         raise InputError(f"the plot format must be png, svg or pdf, not {quoted(plot_format)}")
     sheet = None if csv is None else check_output(csv, "spreadsheet")
-    merged = merge(path for name in files for path in matching(name))
+    paths = [path for name in files for path in matching(name)]
+    merged = merge(paths)
     _check_kinds(merged, compare)
     if sheet:
         write_csv(sheet, merged)
         _log.info(f"Wrote {sheet}")
     if plot is not None:
-        runs = {str(series): _digest(series, entries) for series, entries in merged.items()}
+        runs = {str(series): _digest(series, own, paths) for series, own in merged.items()}
         _log.info("Wrote " + ", ".join(map(str, draw_all(runs, as_path(plot), plot_format))))
     rates = tuple(rate_of(s, own.tally(), partial(iter, own)) for s, own in merged.items())
     if compare:
@@ -85,7 +88,11 @@ def report(
     if not listing:
         return rates[0]
     ((series, entries),) = merged.items()
-    return replace(rates[0], seeds=_ranked(_having(series, entries, list), hardest, easiest))
+    by_time = any(map(is_summary, paths))
+    if by_time and easiest is not None:
+        raise InputError("a summary keeps the time of its hard deals alone, so it has no --easiest")
+    listed = _having(series, entries, list)
+    return replace(rates[0], seeds=_ranked(listed, hardest, easiest, by_time))
 
 
 def _check_kinds(merged: dict[Series, Entries], compare: bool) -> None:
@@ -102,7 +109,13 @@ def _check_kinds(merged: dict[Series, Entries], compare: bool) -> None:
         raise InputError("--compare needs the same game and numbering, so that the deals match")
 
 
-def _digest(series: Series, entries: Entries) -> Digest:
+def _digest(series: Series, entries: Entries, paths: list[Path]) -> Digest:
+    """A summary brings its own histograms, to which no other deals can be added."""
+    for path in filter(is_summary, paths):
+        if (summary := read_summary(path)).series == series:
+            if summary.digest.tally() != entries.tally():
+                raise InputError(f"{path} keeps no time for each deal, so it is plotted alone")
+            return summary.digest
     digest = Digest(series.is_blind)
     digest.extend(entry for _, entry in entries)
     return digest
@@ -120,13 +133,16 @@ def _having(series: Series, entries: Entries, outcome: str | None) -> Iterable[t
 
 
 def _ranked(
-    entries: Iterable[tuple[int, Entry]], hardest: int | None, easiest: int | None
+    entries: Iterable[tuple[int, Entry]], hardest: int | None, easiest: int | None, by_time: bool
 ) -> tuple[int, ...]:
-    """By blind tries won where deals were graded, and then by nodes."""
+    """By blind tries won where deals were graded, and then by nodes or else `by_time`."""
+
+    def hardness(pair: tuple[int, Entry]) -> tuple[int, float]:
+        entry = pair[1]
+        return -(entry.tries_won or 0), (entry.seconds if by_time else entry.nodes) or 0
+
     if (most := easiest if hardest is None else hardest) is not None:
-        pick, most = (
-            heapq.nlargest if hardest else heapq.nsmallest,
-            positive(most, "the number of seeds"),
-        )
-        entries = pick(most, entries, lambda pair: (-(pair[1].tries_won or 0), pair[1].nodes))
+        pick = heapq.nlargest if hardest else heapq.nsmallest
+        timed = (pair for pair in entries if pair[1].seconds is not None)
+        entries = pick(positive(most, "the number of seeds"), timed, hardness)
     return tuple(key for key, _ in entries)

@@ -2,32 +2,37 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from solver.formats.json.batch_file import GAVE_UP, WON, Outcome, Series
 from solver.formats.writing import writing
+from solver.game.result import Cause
 from solver.rates.entries import Entries, Entry
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-_COLUMNS = "seed verdict nodes seconds length name game suits removal dealing numbering"
-_COLUMNS += " method limit tries_won why"
+_CAUSE = tuple(field.name for field in fields(Cause))
+_COLUMNS = (
+    *("seed", "verdict", "nodes", "seconds", "length", "name"),
+    *("game", "suits", "removal", "dealing", "numbering"),
+    *("method", "limit", "tries_won", "why", *_CAUSE),
+)
 _BLIND_WORDS: dict[Outcome, str] = {WON: "won", GAVE_UP: "not won"}
 
 
 def rows_of(series: Series, entries: Iterable[tuple[int, Entry]]) -> Iterator[dict[str, Any]]:
-    shared, names = (series.game, *vars(series.rules).values(), series.numbering), _COLUMNS.split()
+    shared = {"game": series.game, **vars(series.rules), "numbering": series.numbering}
     for key, entry in entries:
         word = _BLIND_WORDS.get(entry.outcome, entry.outcome)
-        spent = entry.nodes, entry.seconds, entry.length
-        cells = key, word, *spent, entry.name, *shared, entry.method, entry.limit, entry.tries_won
-        yield dict(zip(names, (*cells, entry.why), strict=True))
+        cells = entry._asdict() | shared | {"seed": key, "verdict": word}
+        yield {name: cells[name] for name in _COLUMNS}
 
 
 def write_csv(path: Path, merged: dict[Series, Entries]) -> None:
     with writing(path), open(path, "w", encoding="utf-8", errors="replace", newline="") as stream:
         writer = csv.writer(stream)
-        writer.writerow(_COLUMNS.split())
+        writer.writerow(_COLUMNS)
         for series, entries in merged.items():
             writer.writerows(map(_as_text, row.values()) for row in rows_of(series, entries))
 

@@ -89,6 +89,7 @@ def record_of(result: Result, lines: bool) -> Record:
     }
     record |= {"limit": result.limit} if result.limit else {"method": result.method}
     record |= {"why": result.why} if result.why else {}
+    record |= vars(result.cause) if result.cause else {}
     if lines and result.verdict == WINNABLE:
         record["moves"] = line_data(result.moves)
     return record

@@ -35,7 +35,7 @@ def serve(coach: Coach, host: str, port: int, announce: Callable[[str, bool], ob
         import segno  # noqa: F401
         from waitress.server import create_server
     except ImportError:
-        raise InputError('the page needs an extra: pip install "cobweb-solver[page]"') from None
+        raise InputError('the page needs Flask: install the "page" extra') from None
     family, host = socket.AF_INET6 if ":" in host else socket.AF_INET, host or "127.0.0.1"
     try:
         listener = socket.create_server((host, port), family=family)

@@ -115,7 +115,7 @@ class Reader:
             if not _is_header(header):
                 raise InputError("not a batch file: it does not begin with a batch header")
             check_format(header)
-            self.series, self.limits = _series(header), _limits(header["limits"])
+            self.series, self.limits = read_series(header), _limits(header["limits"])
         except InputError as error:
             raise self.fault(str(error)) from None
 
@@ -142,8 +142,8 @@ class Reader:
             raise InputError("not a JSON object")
         if "limits" not in record or "seed" in record:
             raise InputError(f"not a deal's seed, verdict, nodes and seconds: {quoted(record)}")
-        if "game" in record and _series(record) != self.series:  # files joined with `cat`
-            raise InputError(f"a second header, for {_series(record)}")
+        if "game" in record and read_series(record) != self.series:  # files joined with `cat`
+            raise InputError(f"a second header, for {read_series(record)}")
         self.limits = _limits(record["limits"])
         self.mixes_players |= self.series.player == 1 and _player(record) != 1
 
@@ -181,7 +181,7 @@ def _is_deal(record: Any) -> bool:
     )
 
 
-def _series(header: Record) -> Series:
+def read_series(header: Record) -> Series:
     effort, tries_of, tries = (
         None if header.get(key) is None else expect(header[key], int, f'"{key}"')
         for key in ("effort", "tries_of", "tries")

@@ -25,5 +25,5 @@ def sight_of(content: bytes) -> "Sight":
     except ModuleNotFoundError as error:
         if error.name != "PIL":
             raise
-        raise InputError('a picture needs an extra: pip install "cobweb-solver[page]"') from None
+        raise InputError('a picture needs Pillow: install the "page" extra') from None
     return look_at(content)

@@ -18,7 +18,6 @@ from bench.training.self_play import played, varied_deal
 from solver import Deal, Shift
 from solver.analysis.blind import Player, Playout, play_blind
 from solver.analysis.calibration import Forecast, chance_of, win_chance
-from solver.analysis.remembered import shows_more
 from solver.analysis.turning import best_to_turn
 from solver.engine.blind.features import RANKED
 from solver.engine.blind.planner import Ending, Planner, trained
@@ -200,13 +199,17 @@ def test_blind_game_does_not_depend_on_cards_yet_to_be_seen(player, honest):
     assert all(agreed) == honest
 
 
+def unseen(position):
+    return sum(position.hidden) + len(position.stock)
+
+
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 @pytest.mark.parametrize("game", ["spider", "spiderette", "will-o-the-wisp"])
 def test_blind_player_gives_up_only_when_it_can_show_no_further_card(game, rules):
     games = [play_blind(solver.deal(game, seed, **vars(rules)), 1) for seed in range(4)]
     for playout in games:
         end = playout.position.play(*playout.moves)
-        assert not any(shows_more(end, end.play(move)) for move in end.legal_moves())
+        assert all(unseen(end.play(move)) == unseen(end) for move in end.legal_moves())
     assert rules.suits > 1 or any(playout.won for playout in games)
 
 

@@ -16,7 +16,7 @@ from tests.page import UNREACHABLE, settled, tap, tap_card, tap_number, type_car
 from tests.support import COBWEB, DATA, masked
 
 MOP = solver.deal("mop", 1)
-OPENING = "7h8s2s2h2d2ckskhkdkc"
+OPENING = "7h8h2s2h2d2ckskhkdkc"
 
 
 def kept():

@@ -231,7 +231,7 @@ def test_attempt_is_the_same_in_tables_that_another_game_has_used():
         )
         attempt.advance(300)
         memory.release()
-        return attempt.rows.tolist(), attempt.generated
+        return attempt.rows[1:].tolist(), attempt.generated  # row 0 is never written
 
     first = {game: searched(game, Memory(1 << 28)) for game in GAMES}
     for game in reversed(GAMES):

@@ -36,6 +36,12 @@ def under_way(start, condition):
     return next(table for table in along(start, line) if condition(table))
 
 
+def noise(width, height):
+    return Image.fromarray(
+        np.random.default_rng(0).integers(256, size=(height, width, 3), dtype="u1")
+    )
+
+
 def cards_on(table):
     return sum(map(len, table.columns))
 
@@ -137,7 +143,7 @@ def huge_png():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (lambda: encoded(Image.effect_noise((640, 400), 80)), "found no table"),
+        (lambda: encoded(noise(640, 400)), "found no table"),
         (lambda: encoded(Image.new("RGB", (800, 600), "green")), "found no table"),
         (lambda: encoded(drawn(MOP).crop((0, 0, 480, 600))), "found no table"),
         (lambda: encoded(drawn(MOP).reduce(3)), "too small"),

@@ -33,7 +33,7 @@ _SCREENS = (1920, 1080), (1366, 768), (1600, 900), (1280, 1024)
 _AISLERIOT_DECKS = "dondorf plastic tigullio neoclassical neoclassical_4_color"
 _KPAT_DECKS = "svg-standard svg-dondorf svg-tigullio-international svg-ancient-egyptians"
 _RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
-_SUIT_WORDS = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
+SUIT_WORDS = dict(zip(SUITS, ("spades", "hearts", "diamonds", "clubs"), strict=True))
 _LONGEST_COLUMN = 20
 _PATIENCE = 60
 
@@ -106,7 +106,7 @@ def kpat(home: Path, deck: str, start: Position, moves: Line, seed: int) -> list
         for height, card in enumerate(cards):
             numbers.remove(own := next(pair for pair in numbers if pair[1] == card))
             number = own[0] << 16 | "CDHS".index(card[1]) << 8 | RANK[card]
-            words = f'suit="{_SUIT_WORDS[card[1]]}" rank="{_RANK_WORDS.split()[RANK[card] - 1]}"'
+            words = f'suit="{SUIT_WORDS[card[1]]}" rank="{_RANK_WORDS.split()[RANK[card] - 1]}"'
             turn = "down" if height < hidden else "up"
             listed += f'<card id="{number}" {words} turn="face-{turn}"/>'
         return f'<move pile="{name}" position="0">{listed}</move>'
@@ -195,7 +195,7 @@ def _write(path: Path, text: str) -> None:
     path.write_text(text)
 
 
-def _some_moves(start: Position, chance: Random) -> Line:
+def some_moves(start: Position, chance: Random) -> Line:
     """None for a third of the deals, and otherwise part of a win."""
     line = solver.solve(start, max_nodes=100_000).moves[:-25]
     tables = enumerate(along(start, line))
@@ -219,7 +219,7 @@ def main(name: str, out: Path, decks: tuple[str, ...], first_seed: int, deals: i
         if (path := out / f"{name}-{Path(deck).name}-{seed}.png").exists():
             continue
         start, chance = solver.deal(game, seed, numbering=app.numbering, suits=suits), Random(seed)
-        moves, screen = _some_moves(start, chance), chance.choice(_SCREENS)
+        moves, screen = some_moves(start, chance), chance.choice(_SCREENS)
         with tempfile.TemporaryDirectory() as home:
             command = app.launcher(Path(home), deck, start, moves, seed)
             with running(command, Path(home), screen, chance.choice([1, 1, 0.8])) as display:

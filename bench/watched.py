@@ -72,8 +72,8 @@ def make_step(state: dict[str, Any], display: str) -> None:
     slots = sight_of(stream.getvalue()).columns
 
     def point(column: int, depth: int) -> tuple[int, int]:
-        (middle, top, width), pile, _ = slots[column]
-        rows = [face.row for face in pile.faces if face.chance > 0.5] or [HEADROOM]
+        (middle, top, width), pile, *_ = slots[column]
+        rows = [face.row for face in pile.sure_faces] or [HEADROOM]
         return round(middle), round(top + (rows[-depth] - HEADROOM + 5) * width / CARD_WIDTH)
 
     source = next(n for n, column in enumerate(frame["columns"]) if frame["moving"][0] in column)

@@ -47,7 +47,7 @@ RUNS = {
 }
 
 
-WITH_PICTURES = "pictures", "screenshots", "watched"  # which `test_pictures.py` runs
+WITH_PICTURES = "pictures", "screenshots", "watched", "web_app"  # in `test_picture_tools.py`
 
 
 def test_every_benchmark_is_run_here():

@@ -20,8 +20,9 @@ from solver.cli import dialogue
 from solver.formats.typed.printing import table_text
 from solver.formats.writing import draft_of
 from solver.game.cards import face
+from solver.game.doubts import Draft
 from solver.game.position import along, as_shown, cards_of
-from solver.game.sitting import Draft, Sitting
+from solver.game.sitting import Sitting
 from tests.support import DATA, masked, run_of, table
 
 SAVE = Path("cobweb-coach.json")

@@ -1,31 +1,40 @@
-"""Screenshots: reading them, refusing them, and following a game by them."""
+"""Screenshots: reading them, doubting them and refusing them."""
 
-import base64
 import io
 import itertools
-import os
 import random
 import shutil
 import struct
-import subprocess
-import sys
-import time
 import zlib
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
-from PIL import Image, ImageDraw
+from PIL import Image, ImageOps
 
 import solver
-from bench import pictures, screenshots
-from solver import Coach, Deal
+from bench.pictures import SPOILERS
+from solver import Deal
+from solver.cli.caveats import caveat_on
+from solver.formats.loaded import Loaded, Settings
 from solver.formats.pictures import network, sight_of
+from solver.formats.pictures.counts import Count
+from solver.formats.pictures.decoding import decoded
+from solver.formats.pictures.doubting import DOUBT
+from solver.formats.pictures.neighbours import costs_in_company
+from solver.formats.pictures.other_games import stray_breaks
 from solver.formats.pictures.pack import NAMES, margins, packs_for
+from solver.formats.pictures.piles import Face
+from solver.formats.pictures.pixels import Box, resampled
+from solver.formats.pictures.repeats import repeats_in
+from solver.formats.pictures.sight import sighted
+from solver.formats.pictures.straightening import straightened
+from solver.formats.pictures.strips import Place
+from solver.game.cards import RANK, RANKS, SUITS
+from solver.game.doubts import WHOLE_TABLE, Draft, UnfinishedTableError, rival_tables, to_check
+from solver.game.games import GAMES
 from solver.game.position import along
-from tests.drawn import drawn, encoded
-from tests.page import settled, tap, tap_card, tap_number
-from tests.support import DATA, ROOT, cobweb, masked
+from tests.drawn import drawn, encoded, laid_out, smudged
+from tests.support import DATA, cobweb, masked, read
 
 MOP, SPIDER = solver.deal("mop", 1), solver.deal("spider", 1)
 PICTURE = DATA / "pictures/mrs-mop.png"
@@ -50,15 +59,6 @@ def has_finished_run(table):
     return any(isinstance(move, solver.Remove) for move in table.legal_moves())
 
 
-def smudged(position, column):
-    """With the rank of a column's first card painted over."""
-    image = drawn(position)
-    middle, top, width = sight_of(encoded(image)).columns[column].place
-    box = middle - width * 0.46, top + 3, middle, top + width * 0.33
-    ImageDraw.Draw(image).rectangle(box, image.getpixel((middle, top + 4)))
-    return image
-
-
 @pytest.mark.parametrize(
     "make",
     [
@@ -73,9 +73,10 @@ def smudged(position, column):
         lambda: under_way(MOP, lambda table: cards_on(table) < 104),
     ],
 )
-def test_game_suits_stock_and_finished_runs_follow_from_the_picture(saved, make):
+def test_game_suits_stock_and_finished_runs_follow_from_the_picture(make):
     position = make()
-    assert solver.load(saved(encoded(drawn(position, 80)))) == masked(position)
+    loaded = read(encoded(drawn(position, 80)))
+    assert loaded.position == masked(position) and not loaded.doubtful
 
 
 def on_a_desktop(image):
@@ -84,10 +85,14 @@ def on_a_desktop(image):
     return desktop
 
 
-def lying(image):
+def oriented(orientation):
     exif = Image.Exif()
-    exif[0x0112] = 6
-    return encoded(image.rotate(90, expand=True), "JPEG", quality=92, exif=exif)
+    exif[0x0112] = orientation
+    return exif
+
+
+def lying(image):
+    return encoded(image.rotate(90, expand=True), "JPEG", quality=92, exif=oriented(6))
 
 
 @pytest.mark.parametrize(
@@ -101,10 +106,221 @@ def lying(image):
         lambda image: encoded(image.rotate(270, expand=True)),
         lambda image: encoded(image.rotate(180)),
         lying,
+        lambda image: encoded(image.transpose(Image.Transpose.TRANSPOSE), exif=oriented(5)),
+        lambda image: encoded(image, "JPEG", quality=90, exif=b"Exif\0\0MM\0*\xff\xff\xff\xff"),
+        lambda image: encoded(image, "HEIF", quality=80, enc_params={"preset": "ultrafast"}),
+        lambda image: encoded(image, "AVIF", quality=85, speed=10),
+        lambda image: encoded(image, "BMP"),
+        lambda image: encoded(image, "GIF"),
+        lambda image: encoded(image, "TIFF", compression="tiff_lzw"),
+        lambda image: encoded(image.resize((8000, 8000 * image.height // image.width)), "JPEG"),
     ],
 )
-def test_any_format_and_either_way_up_read_the_same(saved, stored):
-    assert solver.load(saved(stored(drawn(MOP, 80)))) == MOP
+def test_any_format_and_either_way_up_read_the_same(stored):
+    assert read(stored(drawn(SPIDER, 80))).position == masked(SPIDER)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_orientation_is_undone_as_pillow_would(orientation):
+    content = encoded(noise(300, 240), exif=oriented(orientation))
+    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(content)))
+    assert np.array_equal(decoded(content)[0], np.asarray(upright))
+
+
+def test_sixteen_bits_of_grey_keep_their_shades():
+    shades = np.arange(256 * 256, dtype=np.uint16).reshape(256, 256)
+    assert np.array_equal(decoded(encoded(Image.fromarray(shades)))[0][..., 1], shades >> 8)
+
+
+@pytest.mark.parametrize("size", [(72, 100), (400, 333)])
+def test_scaling_is_pillows_and_black_beyond_the_edges(size):
+    image = drawn(SPIDER)
+    ours = resampled(np.asarray(image), Box(20.5, 30.25, 200, 180), *size)
+    theirs = image.resize(size, Image.Resampling.BICUBIC, (20.5, 30.25, 220.5, 210.25))
+    assert np.abs(ours.astype(int) - theirs).mean() < 0.5
+    assert not resampled(np.asarray(image), Box(-500, -90, 200, 180), *size).any()
+
+
+@pytest.mark.parametrize("how", SPOILERS)
+def test_photograph_is_straightened(how):
+    position = SPIDER.play(Deal(), Deal())
+    content = encoded(SPOILERS[how](drawn(position, 80)), "JPEG", quality=90)
+    assert read(content).position == masked(position)
+
+
+def test_straight_picture_is_left_as_it_is():
+    assert straightened(np.asarray(drawn(MOP))) is None
+    assert straightened(np.asarray(Image.open(PICTURE).convert("RGB"))) is None
+
+
+def test_app_may_deal_six_cards_face_down():
+    cards = [card for column in SPIDER.columns for card in column]
+    columns = [cards[:7], cards[7:14], *(cards[n : n + 5] for n in range(14, 54, 5))]
+    position = solver.Position(tuple(map(tuple, columns)), (6, 6, *[4] * 8), SPIDER.stock)
+    assert read(encoded(drawn(position, 80))).position == masked(position)
+
+
+def seen_columns(position):
+    return [list(column) for column in masked(position).columns]
+
+
+@pytest.mark.parametrize("change", [-1, 1])
+def test_card_too_many_or_too_few_is_not_explained_away(change):
+    """With another stock and some finished runs, 53 or 55 cards would add up."""
+    columns = seen_columns(SPIDER)
+    columns[2] = columns[2][1:] if change < 0 else ["??", *columns[2]]
+    with pytest.raises(UnfinishedTableError, match=f"the {54 + change} cards") as raised:
+        read(encoded(laid_out(columns, deals=5, width=80)))
+    assert [list(column) for column in raised.value.draft.position.columns] == columns
+
+
+def test_column_that_cannot_be_read_is_not_an_empty_one():
+    columns = seen_columns(SPIDER)
+    columns[3][-1] = "??"
+    with pytest.raises(solver.InputError, match="face-up cards of column 4 cannot be read"):
+        read(encoded(laid_out(columns, deals=5, width=80)))
+
+
+@pytest.mark.parametrize("deals", range(1, 6))
+def test_piles_of_the_stock_are_counted(deals):
+    sight = sight_of(encoded(laid_out(seen_columns(SPIDER), deals, width=80)))
+    draft, unsure, _ = sight.read(Settings())
+    assert sight.around.stock == deals and len(draft.position.stock) == 50
+    assert ("stock" in unsure) == (WHOLE_TABLE in draft.doubtful) == (1 < deals < 5)
+
+
+def test_finished_run_that_is_not_in_sight_is_a_doubt():
+    position = under_way(MOP, lambda table: cards_on(table) < 104)
+    loaded = read(encoded(laid_out(position.columns, width=80)))
+    assert loaded.position == position and loaded.doubtful == (WHOLE_TABLE,)
+    assert "1 run left; the picture shows none" in loaded.assumptions[0]
+
+
+def dealt(shape, decks=1):
+    """Columns with so many cards face down and face up."""
+    cards = iter(random.Random(0).sample([*RANK] * decks, 52 * decks))
+    return [["??"] * down + [next(cards) for _ in range(up)] for down, up in shape]
+
+
+YUKON = [(0, 1), *((down, 5) for down in range(1, 7))]
+RED_ON_BLACK = "KS QH JC TD/?? 9S 8H 7C/?? ?? 6D 5S 4H/?? ?? QC JD/?? 3C 2D/?? ?? 7H/?? ?? ?? 9D"
+
+
+@pytest.mark.parametrize(
+    ("columns", "deals", "apart", "cause"),
+    [
+        (dealt(YUKON), 0, [], "looks like Yukon,"),
+        (dealt([*YUKON, (0, 0)]), 0, [], "looks like Yukon,"),
+        (dealt([(3, 4)] * 4 + [(0, 7)] * 3), 1, [], "looks like Scorpion,"),
+        (dealt([(0, 7)] * 4 + [(0, 6)] * 4), 0, [], "looks like FreeCell,"),
+        (dealt([(0, 4)] * 10, 2), 1, [], "looks like Forty Thieves,"),
+        (dealt([(down, 1) for down in range(7)]), 1, ["KH"], "Klondike.* face-up card lies beside"),
+        ([c.split() for c in RED_ON_BLACK.split("/")], 1, [], "Klondike.* alternating colours"),
+        (dealt([(0, 9), (1, 1), (1, 8), (2, 3), (4, 8), (5, 2), (5, 3)]), 0, [], "out of sequence"),
+        (dealt([(0, n) for n in (9, 2, 8, 4, 8, 3, 7, 5)]), 0, ["AS", "3H"], "FreeCell"),
+    ],
+)
+def test_other_game_is_refused(columns, deals, apart, cause):
+    with pytest.raises(solver.InputError, match=cause):
+        read(encoded(laid_out(columns, deals, apart, 80)))
+
+
+def test_player_who_names_the_game_is_believed():
+    content = encoded(laid_out(dealt(YUKON), width=80))
+    assert read(content, game="spiderette").position.hidden == tuple(range(7))
+
+
+def test_opening_of_spiderette_may_be_klondikes():
+    loaded = read(encoded(drawn(solver.deal("spiderette", 1), 80)))
+    assert loaded.doubtful == (WHOLE_TABLE,) and "not Klondike" in loaded.assumptions[0]
+
+
+def face(card, light=250.0, shows_suit=True):
+    """As the reader would give a card that it sees clearly, or of whose suit it sees the colour."""
+    ranks = np.array([0 if rank == card[0] else 10 for rank in RANKS], np.float32)
+    alike = card[1] if shows_suit else "HD" if card[1] in "HD" else "SC"
+    suits = np.array([np.log(len(alike)) if s in alike else 10 for s in SUITS], np.float32)
+    return Face(0, 1, ranks, suits, np.zeros((1, 52), np.float32), light)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("face_up", [False, True])
+def test_no_table_of_a_real_game_is_called_unreachable(game, face_up):
+    chance = random.Random(0)
+    for seed in range(6):
+        table = solver.deal(game, seed, face_up=face_up, dealing="relaxed")
+        for _ in range(40):
+            pairs = zip(table.columns, table.hidden, strict=True)
+            columns = [Count(0, down, tuple(map(face, cards[down:]))) for cards, down in pairs]
+            assert not stray_breaks(columns, GAMES[game], len(table.stock))
+            table = table.play(*chance.choices(table.legal_moves(), k=bool(table.legal_moves())))
+
+
+def test_greying_tells_the_suit_of_a_covered_card():
+    def lead_of_spades(light):
+        """For the nine beneath an 8♠."""
+        others = [[face("KH", 150), face("2D")], [face("4H", 150), face("JD")]]
+        nine = costs_in_company([[face("9C", light, shows_suit=False), face("8S")], *others])[0]
+        return nine[NAMES.index("9C")] - nine[NAMES.index("9S")]
+
+    assert lead_of_spades(250) > DOUBT and lead_of_spades(150) < -DOUBT
+
+
+@pytest.mark.parametrize(("missed", "repeats", "doubts"), [(0, None, 1), (0, 5, 0), (5, 5, 1)])
+def test_views_that_disagree_on_a_count_are_a_doubt_unless_repeats_settle_it(
+    missed, repeats, doubts
+):
+    sight = sight_of(encoded(drawn(SPIDER, 80)))
+    slots, (first, second, third) = list(sight.slots), sight.slots[2].pile.looks
+    edges = [edge for edge in third.edges if edge.chance > 0.5]
+    looks = first, second, third._replace(edges=edges[:missed] + edges[missed + 1 :])
+    slots[2] = slots[2]._replace(pile=slots[2].pile._replace(looks=looks, repeats=repeats))
+    draft = sighted(slots, sight.around, 0).read(Settings()).draft
+    assert draft.position == masked(SPIDER) and draft.doubtful == ((3, 0),) * doubts
+
+
+@pytest.mark.parametrize("backs", range(1, 8))
+@pytest.mark.parametrize("step", [7, 11, 16])
+def test_backs_are_counted_by_how_they_repeat(backs, step):
+    sliver, face = np.asarray(noise(72, step)), np.full((16, 72, 3), 255, np.uint8)
+    pile, rows = np.vstack([face // 2, *[sliver] * backs, face]), (16.3, 16.1 + backs * step)
+    assert repeats_in(pile, Place(36, 16, 64), *rows) == (backs if backs > 1 else None)
+    assert repeats_in(np.asarray(noise(72, 200)), Place(36, 16, 64), *rows) is None
+
+
+def twins_in(position):
+    """Two covered cards of one rank, a spade and a club."""
+    spots = {
+        c: (n, i) for n, cards in enumerate(position.columns) for i, c in enumerate(cards[:-1])
+    }
+    return next([spots[r + "S"], spots[r + "C"]] for r in RANKS if {r + "S", r + "C"} <= {*spots})
+
+
+@pytest.mark.parametrize(("seed", "verdict"), [(1, "winnable"), (233, "unwinnable")])
+def test_verdict_rests_on_the_doubts_unless_every_rival_reading_has_it(seed, verdict):
+    position = solver.deal("mop", seed)
+    spots = [(column + 1, card + 1) for column, card in twins_in(position)]
+    rank = position.columns[spots[0][0] - 1][spots[0][1] - 1][0]
+    likely = {spots[0]: (rank + "S", rank + "C"), spots[1]: (rank + "C", rank + "S")}
+    draft, result = Draft(position, tuple(spots), likely), solver.solve(position)
+    (rival,) = rival_tables(draft)
+    assert result.verdict == verdict and rival != position and len(to_check(draft)) == 1
+
+    def caveat(*rivals):
+        source = Loaded(position, draft=draft, rivals=rivals or None)
+        return caveat_on(result, source, {"timeout": None, "max_nodes": 10**6, "memory": None})
+
+    assert "holds for every way" in caveat(rival)[0] and not caveat(rival)[1]
+    for rests in (caveat(), caveat(rival, solver.deal("mop", 234 - seed))):
+        assert "rests on" in rests[0] and rests[1] == {"rests_on": draft.doubtful}
+
+
+def test_solve_and_hint_say_that_they_rest_on_a_doubt(cli, saved):
+    position = under_way(MOP, lambda table: cards_on(table) < 104)
+    file = saved(encoded(laid_out(position.columns, width=80)))
+    assert "This rests on a reading" in cli("hint", "--file", file).out
+    result = cli("solve", "--file", file, "--shorten", 0, "--json").json
+    assert result["rests_on"] == [[0, 0]] and cli("verify", saved(result)).status == 0
 
 
 def test_json_has_the_doubts_and_reads_back(cli, saved):
@@ -145,12 +361,13 @@ def huge_png():
     [
         (lambda: encoded(noise(640, 400)), "found no table"),
         (lambda: encoded(Image.new("RGB", (800, 600), "green")), "found no table"),
-        (lambda: encoded(drawn(MOP).crop((0, 0, 480, 600))), "found no table"),
+        (lambda: encoded(drawn(MOP).crop((0, 0, 300, 600))), "found no table"),
         (lambda: encoded(drawn(MOP).reduce(3)), "too small"),
         (lambda: encoded(Image.new("1", (1, 1))), "too small"),
-        (lambda: encoded(Image.new("L", (30000, 1))), "found no table"),
+        (lambda: encoded(Image.new("L", (40, 900_000))), "more than 20,000 pixels long"),
         (lambda: PICTURE.read_bytes()[:5000], "damaged"),
-        (huge_png, "more than 36 million pixels"),
+        (huge_png, "more than 52 million pixels"),
+        (lambda: encoded(Image.new("1", (6000, 4001)), "TIFF"), "may have 24 million pixels"),
         (lambda: b"\xff\xd8\xff" + bytes(33 << 20), "larger than 32MB"),
     ],
 )
@@ -181,177 +398,8 @@ def test_names_and_margins_are_those_of_trying_every_reading():
         best = min(totals, key=totals.get)
         others = [min(v for way, v in totals.items() if way[n] != best[n]) for n in range(4)]
         assert tuple(pack.names) == best
-        assert margins(costs, pack) == pytest.approx(others - totals[best], abs=1e-3)
-
-
-@pytest.mark.tools
-def test_trainer_runs_resumes_and_its_weights_give_the_same_answers(monkeypatch, tmp_path):
-    if not os.environ.get("CI"):
-        pytest.importorskip("torch")
-    import torch
-
-    from bench.training.pictures import __main__ as trainer
-    from bench.training.pictures.art import Art
-
-    monkeypatch.setattr("bench.training.pictures.lessons._POOL", 20)
-    monkeypatch.setattr(trainer, "gathered", lambda _: Art([], [], []))
-    monkeypatch.setattr(network, "WEIGHTS_FILE", tmp_path / "weights.npz")
-    for rounds in (1, 2):
-        courses = {name: own._replace(rounds=rounds) for name, own in trainer.COURSES.items()}
-        monkeypatch.setattr(trainer, "COURSES", courses)
-        ran = CliRunner().invoke(
-            trainer.main, ["--steps", "2", "--out", "."], catch_exceptions=False
-        )
-    assert "reader 2:" in ran.output and "reader 1:" not in ran.output
-    monkeypatch.setattr(network, "_weights", network._weights.__wrapped__)
-    pixels = np.asarray(drawn(MOP))[100:164, :72]
-    for name, course in courses.items():
-        model = trainer.Model(course.design).eval()
-        model.load_state_dict(torch.load(f"{name}.pt")[1])
-        theirs = model(torch.from_numpy(network.scaled(pixels))[None])[0].detach().numpy()
-        assert network.run(course.design, pixels) == pytest.approx(theirs, abs=0.02)
+        assert margins(costs, pack).min(1) == pytest.approx(others - totals[best], abs=1e-3)
 
 
 def test_shipped_weights_are_small():
     assert network.WEIGHTS_FILE.stat().st_size < 3_000_000
-
-
-def test_coach_wins_from_pictures_alone():
-    deal, played = solver.deal("spiderette", 1, suits=2), ()
-    coach = Coach(masked(deal), True)
-    while (advice := coach.advise()).verdict != "winnable":
-        played = played[: len(played) - advice.undo] + advice.moves
-        match = coach.watch(sight_of(encoded(drawn(deal.play(*played), 80))).glimpse)
-        assert not match.has_strayed and not coach.asked
-    assert deal.play(*played[: len(played) - advice.undo], *advice.moves).won
-
-
-def test_coach_sees_a_few_moves_of_the_players_own_and_undoing():
-    coach, chance, table = Coach(MOP), random.Random(0), MOP
-    advised = coach.advise().moves[0]
-    for _ in range(2):
-        table = table.play(chance.choice([m for m in table.legal_moves() if m != advised]))
-    assert coach.watch(sight_of(encoded(drawn(table))).glimpse).has_strayed and coach.table == table
-    coach.watch(sight_of(encoded(drawn(MOP))).glimpse)
-    assert coach.sitting.played == ()
-    assert coach.watch(sight_of(encoded(drawn(solver.deal("mop", 2)))).glimpse) is None
-
-
-def test_terminal_takes_a_screenshot_for_the_cards(cli, saved, monkeypatch):
-    file = saved(encoded(drawn(SPIDER.play(Deal()), 80)), "My Shot.png")
-    monkeypatch.setattr("sys.stdin", io.StringIO(f'see "{file}"\n'))
-    assert cli("coach", "--file", saved(encoded(drawn(SPIDER, 80))), "--save", "game").status == 0
-    assert solver.load("game") == masked(SPIDER.play(Deal()))
-
-
-def test_three_taps_lead_from_the_page_to_a_line(visit):
-    page = visit(size=(390, 660))
-    with page.expect_file_chooser() as chooser:
-        page.click("#choose-first")
-    chooser.value.set_files(PICTURE)
-    page.wait_for_selector("#picture")
-    assert "104 of 104 cards" in page.inner_text("#aside")
-    state = tap(page, "#solve")
-    assert state["certain"] and page.inner_text("#outlook") == "This game can be won."
-    assert MOP.play(*Coach(file="cobweb-coach.json").advise().moves).won
-
-
-GIVE = """([kind, bytes]) => {
-  const files = new DataTransfer();
-  files.items.add(new File([Uint8Array.from(atob(bytes), (c) => c.charCodeAt())], "shot.png"));
-  document.dispatchEvent(kind === "drop" ? new DragEvent(kind, { dataTransfer: files })
-    : new ClipboardEvent(kind, { clipboardData: files }));
-}"""
-
-
-def give(page, kind, image):
-    page.evaluate(GIVE, [kind, base64.b64encode(encoded(image)).decode()])
-    return settled(page)
-
-
-def test_dropped_picture_has_its_doubt_marked_and_mended(visit):
-    page = visit()
-    assert "found no table" in give(page, "drop", Image.new("RGB", (800, 600)))["error"]
-    assert [3, 1] in give(page, "drop", smudged(MOP, 2))["draft"]["doubtful"]
-    assert "doubt" in page.locator(".card").nth(16).get_attribute("class")
-    tap_number(page, 16)
-    tap_card(page, MOP.columns[0][0])
-    assert settled(page)["draft"]["fault"] and page.locator(".card.conflict").count() == 3
-    tap_number(page, 16)
-    tap_card(page, MOP.columns[2][0])
-    draft = settled(page)["draft"]
-    assert not draft["fault"] and [3, 1] not in draft["doubtful"]
-
-
-def test_pasted_picture_says_what_turned_up_and_another_game_loses_nothing(visit, saved):
-    page = visit("--file", saved(solver.to_json(masked(SPIDER))), "--undo", "all")
-    state = give(page, "paste", drawn(SPIDER.play(Deal()), 80))
-    assert (state["played"], state["asked"], state["draft"]) == (1, [], None)
-    assert "not where the advice leads" in give(page, "paste", drawn(MOP))["note"]
-    assert tap(page, "#leave")["played"] == 1
-
-
-# The page's looks are counted, and each finds a flying card further on, however slow the machine.
-SHARE_A_CANVAS = """() => {
-  const canvas = Object.assign(document.createElement("canvas"), { width: 1500, height: 900 });
-  const [pen, look] = [canvas.getContext("2d"), drawn];
-  let [picture, flying] = [null, false];
-  window.present = async (bytes, moves) => {
-    const file = new Blob([Uint8Array.from(atob(bytes), (c) => c.charCodeAt())]);
-    [picture, flying, window.looks] = [await createImageBitmap(file), moves, 0];
-  };
-  window.drawn = (_video, width, height) => {
-    pen.fillRect(0, 0, 1500, 900);
-    pen.drawImage(picture, 0, 0);
-    if (flying) pen.drawImage(picture, 0, 0, 400, 600, (150 * looks++) % 1100, 700, 400, 600);
-    return look(canvas, width, height);
-  };
-  setInterval(() => pen.fillRect(0, 0, 1, 1), 40);
-  navigator.mediaDevices.getDisplayMedia = async () => canvas.captureStream();
-}"""
-
-
-def test_shared_window_is_followed_once_its_cards_stand_still(visit):
-    def present(position, flying=False):
-        picture = base64.b64encode(encoded(drawn(position, 80))).decode()
-        page.evaluate("([bytes, moves]) => present(bytes, moves)", [picture, flying])
-
-    def until(condition):
-        deadline = time.monotonic() + 60
-        while not condition(state := settled(page)):
-            assert time.monotonic() < deadline
-            page.wait_for_timeout(50)
-        return state
-
-    page, requests = visit("--undo", "all"), []
-    page.on("request", lambda request: requests.append(request.url))
-    page.evaluate(SHARE_A_CANVAS)
-    present(SPIDER)
-    tap(page, "#share-first")
-    if until(lambda state: state["draft"] or state["steps"])["draft"]:
-        tap(page, "#solve")
-    present(SPIDER.play(Deal()), flying=True)
-    assert until(lambda _: page.evaluate("looks") > 6)["played"] == 0
-    present(SPIDER.play(Deal()))
-    assert until(lambda state: state["played"])["cards"][54:64] == list(SPIDER.stock[:10])
-    present(solver.deal("spider", 2))
-    assert until(lambda state: state.get("strayed"))["played"] == 1 and page.is_visible("#adopt")
-    assert all(url.startswith(page.url) for url in requests)
-
-
-@pytest.mark.tools
-def test_real_app_is_photographed_read_and_followed():
-    if not os.path.exists("/usr/games/kpat") and not os.environ.get("CI"):
-        pytest.skip("KPatience is not installed")
-
-    def run(bench, arguments):
-        return CliRunner().invoke(bench.main, arguments, catch_exceptions=False).output
-
-    run(screenshots, "kpat shots --deals 1 --deck svg-tigullio-international")
-    _, _, cards, _, refused, unmarked, *_ = run(pictures, "shots").splitlines()[-1].split("|")
-    right, _, of, _ = cards.split()
-    assert int(right) > 0.95 * int(of) > 0 and int(refused) == int(unmarked) == 0
-    # It starts Playwright, which cannot be where the other tests' browser is.
-    command = [sys.executable, "-m", "bench.watched", "--steps", "1"]
-    env = os.environ | {"PYTHONPATH": str(ROOT)}
-    assert "| Stopped. | 1 |" in subprocess.check_output(command, env=env, text=True)

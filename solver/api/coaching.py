@@ -1,5 +1,6 @@
 """Which game a coach takes up, and where it keeps it."""
 
+import logging
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ from solver.formats.json import coach_file
 from solver.formats.load import load_file
 from solver.formats.loaded import Settings, suits_named
 from solver.game.cards import SUITS, SYMBOLS
+from solver.game.doubts import UnfinishedTableError
 from solver.game.errors import InputError
 from solver.game.games import SPIDER, game_named
 from solver.game.position import Position
@@ -17,6 +19,8 @@ from solver.game.rules import Rules
 from solver.game.sitting import Undo
 
 _DEFAULT_FILE = Path("cobweb-coach.json")
+
+_log = logging.getLogger(__name__)
 
 
 def coach_for(
@@ -26,15 +30,30 @@ def coach_for(
     save: Path | None,
     new: bool,
     timeout: float,
+    has_editor: bool,
 ) -> tuple[Coach, Path]:
-    """The same arguments give the same game again, from where it was left."""
+    """The same arguments give the same game again, from where it was left. Where there is an
+    editor, a picture that gives no legal table opens in that."""
     if table and table != "-" and not save and not new and coach_file.begins(first_bytes(table)):
         save, table = as_path(table), None
     beside = as_path(f"{table}.coach.json") if table and table != "-" else _DEFAULT_FILE
     path = as_path(save or beside)
     coach_of = partial(Coach, undo=undo, file=path, new=new, timeout=timeout)
     if table:
-        return coach_of(load_file(table, flags).current), path
+        try:
+            loaded = load_file(table, flags)
+        except UnfinishedTableError as error:
+            if not has_editor:
+                raise
+            _log.warning(f"{table}: {error.cause}.")
+            coach = coach_of(None)
+            if new or (coach.sitting.is_blank and not coach.sitting.draft):
+                coach.edit(error.draft)
+            return coach, path
+        coach = coach_of(loaded.current)
+        if loaded.doubtful and not coach.kept.past.size:
+            coach.amend(coach.sitting.doubting(loaded.doubtful))
+        return coach, path
     if new or not path.exists():
         opening = blank(flags.game or SPIDER, flags.applied_to(Rules()))
         return coach_of(_with_removed(opening, flags)), path

@@ -68,7 +68,7 @@ def command(
         Settings(**rules, game=game, removed=removed),
         UNDO_WAYS[undo][0] if undo else None,
     )
-    coach, path = coach_for(file, flags, how_far, save, new, timeout)
+    coach, path = coach_for(file, flags, how_far, save, new, timeout, has_editor=page)
     say(f"Every step is kept in {path}. To resume: cobweb coach --file {path}", err=True)
     if new and coach.kept.past.size:
         say('The game that was there is kept too: "oops" brings it back.', err=True)

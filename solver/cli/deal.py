@@ -6,7 +6,7 @@ import click
 
 import solver
 from solver.cli import options
-from solver.cli.output import say
+from solver.cli.output import say, say_json
 from solver.cli.source import one_deal, say_table
 from solver.formats.loaded import Loaded
 
@@ -23,7 +23,6 @@ def command(source: Loaded, as_json: bool, solvitaire: bool) -> None:
     if solvitaire:
         say(json.dumps(solver.to_json(source.position, solvitaire=True)))
     elif as_json:
-        doubts = {} if source.doubtful is None else {"doubtful": source.doubtful}
-        say(json.dumps(solver.to_json(source.position) | doubts))
+        say_json(source.position, {"doubtful": source.doubtful} if source.draft else None)
     else:
         say_table(source)

@@ -5,6 +5,7 @@ import click
 import solver
 from solver.analysis.hint import Hint
 from solver.cli import options
+from solver.cli.caveats import caveat_on
 from solver.cli.options import LimitOptions
 from solver.cli.output import card_name, progress_bar, say, say_json, say_line
 from solver.cli.source import one_deal
@@ -55,12 +56,17 @@ def command(
             effort=effort,
             progress=progress,
         )
-    if as_json or hint.result is None:
-        say_json(hint)
-    elif hint.games:
+    assert hint.result
+    caveat, doubts = caveat_on(hint.result, source, limits)
+    if as_json:
+        say_json(hint, doubts)
+        return
+    if hint.games:
         _say_plan(hint, source)
     else:
         _say_move(hint, hint.result, limits)
+    if caveat:
+        say(caveat)
 
 
 def _say_move(hint: Hint, result: Result, limits: LimitOptions) -> None:

@@ -88,8 +88,8 @@ def say(text: str = "", *, err: bool = False, ends_line: bool = True) -> None:
         discard(stream)  # the reader has left, but files and the exit status still matter
 
 
-def say_json(value: Position | Answer) -> None:
-    say(json.dumps(solver.to_json(value)))
+def say_json(value: Position | Answer, more: dict[str, object] | None = None) -> None:
+    say(json.dumps(solver.to_json(value) | (more or {})))
 
 
 def say_line(position: Position, moves: Iterable[Move], first: int = 1) -> None:

@@ -8,6 +8,7 @@ import click
 import solver
 from solver.api.sources import title_of
 from solver.cli import INTERRUPTED, options
+from solver.cli.caveats import caveat_on
 from solver.cli.options import LimitOptions
 from solver.cli.output import progress_bar, say, say_json, say_line
 from solver.cli.source import one_deal, say_table
@@ -77,11 +78,12 @@ def command(
             )
     except Interrupted as interrupt:
         result, status = interrupt.result, INTERRUPTED
+    caveat, doubts = caveat_on(result, source, limits)
     if as_json:
-        say_json(replace(result, seed=source.seed, numbering=source.numbering))
+        say_json(replace(result, seed=source.seed, numbering=source.numbering), doubts)
         return status
     say_table(replace(source, position=result.position))
-    say(f"\n{verdict_text(result, limits)}")
+    say(f"\n{verdict_text(result, limits)}\n{caveat}".rstrip())
     if optimal and result.verdict == WINNABLE and not result.shortest:
         say("A* reached its limits first, so a line with fewer moves may exist.")
     if result.moves:

@@ -76,7 +76,8 @@ def blaming(name: FileName) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name_of(name)}: {error}") from None
+        error.args = (f"{name_of(name)}: {error}",)
+        raise
 
 
 def decoded(content: bytes) -> str:

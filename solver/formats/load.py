@@ -21,9 +21,10 @@ from solver.formats.loaded import Loaded, Settings
 from solver.formats.saves import kpat, pysol, vista, xp
 from solver.formats.typed import move_list, table
 from solver.game.cards import face
+from solver.game.doubts import WHOLE_TABLE, to_check
 from solver.game.errors import InputError
 from solver.game.moves import Line
-from solver.game.position import Position, as_shown
+from solver.game.position import Position
 from solver.game.result import WINNABLE, Verdict
 from solver.game.view import Glimpse
 
@@ -41,8 +42,8 @@ def load_file(name: FileName, flags: Settings) -> Loaded:
         loaded = load_bytes(content, flags)
     for assumption in loaded.assumptions:
         _log.warning(f"Assuming that {assumption}.")
-    if loaded.doubtful:
-        _log.warning(f"Check {doubts_text(loaded)}.")
+    if doubts := doubts_text(loaded):
+        _log.warning(f"Check {doubts}.")
     return loaded
 
 
@@ -63,14 +64,19 @@ def glimpse_in(name: FileName) -> Glimpse:
 
 
 def doubts_text(loaded: Loaded) -> str:
-    """What a person should check of a picture's reading."""
-    columns = as_shown(loaded.position).columns
-    return "; ".join(
+    """The cards and counts that a person should check of a picture's reading."""
+    if not (draft := loaded.draft):
+        return ""
+    spots, columns = to_check(draft), draft.position.columns
+    text = "; ".join(
         f"the {face(columns[column - 1][card - 1])} in column {column}, card {card}"
         if card
         else f"the number of cards in column {column}"
-        for column, card in loaded.doubtful or ()
+        for column, card in spots
+        if (column, card) != WHOLE_TABLE
     )
+    more = len(draft.doubtful) - len(spots)
+    return f"{text}. If that is right, it settles {more} more in doubt" if more else text
 
 
 def load_bytes(content: bytes, flags: Settings) -> Loaded:
@@ -82,7 +88,7 @@ def load_bytes(content: bytes, flags: Settings) -> Loaded:
     text = decoded(content).rstrip("\0")
     if "\0" in text:
         raise InputError(
-            "neither text, a PNG, JPEG or WebP picture, nor a saved game of a known program"
+            f"neither text, a picture ({pictures.KINDS}), nor a saved game of a known program"
         )
     if not text.strip():
         raise InputError("the file is empty")

@@ -9,6 +9,7 @@ from solver.formats.card_names import suit_named
 from solver.formats.suits import in_usual_suits
 from solver.game.cards import RANK, RUN_LENGTH, UNKNOWN, Card
 from solver.game.deck import Locator, check_shape, removed_runs, unseen_cards
+from solver.game.doubts import Draft, Spot
 from solver.game.errors import IllegalMoveError, InputError
 from solver.game.games import GAMES, SIMPLE_SIMON, game_named, usual_game
 from solver.game.moves import Line
@@ -47,7 +48,12 @@ class Loaded:
     numbering: str | None = None
     title: str | None = None
     assumptions: tuple[str, ...] = ()  # on which the reading rests, for the user to check
-    doubtful: tuple[tuple[int, int], ...] | None = None  # of a picture: columns and cards
+    draft: Draft | None = None  # of a picture: the table as it was read, with its doubts
+    rivals: tuple[Position, ...] | None = ()  # the other tables that those allow, if they are few
+
+    @property
+    def doubtful(self) -> tuple[Spot, ...]:
+        return self.draft.doubtful if self.draft else ()
 
     @property
     def current(self) -> Position:

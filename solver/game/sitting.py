@@ -1,14 +1,16 @@
 """A game in a player's own app, as far as the coach knows it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, Self, TypeAlias
+from typing import Literal, Self, TypeAlias
 
 from solver.game.answers import optional
 from solver.game.cards import RUN_LENGTH, SUITS, UNKNOWN, Card, face, shown_as, whole_run
 from solver.game.deck import unseen_cards
+from solver.game.doubts import Draft, Spot, number_at
 from solver.game.errors import IllegalMoveError, InputError, in_words, plural, quoted
 from solver.game.games import GAMES
 from solver.game.moves import Line, Move
@@ -47,13 +49,6 @@ class Advice:
         return bool(self.undo) + len(self.moves)
 
 
-class Draft(NamedTuple):
-    """A table in the editor, in the player's own suits. Its cards need not make up the pack."""
-
-    position: Position
-    doubtful: tuple[tuple[int, int], ...] = ()  # columns and cards, as a picture's
-
-
 @dataclass(frozen=True)
 class Sitting:
     """`start` is where the coach joined, with every card seen since then in its place."""
@@ -67,6 +62,7 @@ class Sitting:
     is_from_blank: bool = False  # whether the player named the cards of a fresh deal
     is_undo_assumed: bool = False  # whether the player has yet to say what the app can undo
     draft: Draft | None = None
+    doubtful: tuple[int, ...] = ()  # the numbers of the cards that a picture left in doubt
 
     @cached_property
     def table(self) -> Position:
@@ -178,7 +174,17 @@ class Sitting:
             while legal < len(moves) and not any(c[-1:] == [UNKNOWN] for c in table.columns):
                 table.play(moves[legal])
                 legal += 1
-        return replace(self, start=start, played=moves[:legal], held=moves[legal:], advice=None)
+        doubtful = tuple(number for number in self.doubtful if number not in cards)
+        played, held = moves[:legal], moves[legal:]
+        return replace(self, start=start, played=played, held=held, advice=None, doubtful=doubtful)
+
+    def doubting(self, spots: Iterable[Spot]) -> Self:
+        """With the cards at these spots of the start in doubt."""
+        heights = [0, *map(len, self.start.columns)]
+        cards = (
+            spot for spot in spots if spot[0] < len(heights) and 0 < spot[1] <= heights[spot[0]]
+        )
+        return replace(self, doubtful=tuple(number_at(self.start, spot) for spot in cards))
 
     def deduced(self) -> Self:
         """With the cards that are asked for named, if only one kind of card is unseen."""

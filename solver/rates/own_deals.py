@@ -89,8 +89,8 @@ def _read(path: Path, flags: Settings, complain: Complaint) -> Iterator[_Found]:
             continue
         for assumption in loaded.assumptions:
             _log.warning(f"{place}: assuming that {assumption}.")
-        if loaded.doubtful:
-            _log.warning(f"{place}: check {doubts_text(loaded)}.")
+        if doubts := doubts_text(loaded):
+            _log.warning(f"{place}: check {doubts}.")
         yield _Found(key, position, loaded.title or name, place)
 
 

@@ -55,7 +55,7 @@ function drawControls() {
   const onChosen = draft ? "Enter the card that it really is." : "Tap where you moved it, or enter the card that it really is.";
   const texts = {
     title: shown.title,
-    outlook: draft ? "" : game.certain && game.steps ? "This game can be won." : game.outlook,
+    outlook: draft ? "" : game.certain && game.steps ? `This game can be won. ${game.outlook}`.trim() : game.outlook,
     say: chosen === null ? shown.text : onChosen,
     aside: aside(),
     share: shared ? "Stop watching" : "Watch",

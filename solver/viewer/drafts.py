@@ -1,14 +1,12 @@
 """The editor's table: from a position, to a position, and what is wrong with it."""
 
-from collections import Counter
 from dataclasses import replace
 
 from solver.formats.loaded import Settings, assemble
 from solver.game.cards import SUITS, UNKNOWN
+from solver.game.doubts import Draft, spare_cards
 from solver.game.errors import InputError
-from solver.game.games import GAMES
 from solver.game.position import Position, as_shown, cards_of
-from solver.game.sitting import Draft
 
 
 def draft_of(position: Position) -> Draft:
@@ -37,12 +35,5 @@ def fault_of(draft: Draft) -> str:
 
 def conflicts_in(draft: Draft) -> list[int]:
     """The numbers of the cards of which it has more than the pack."""
-    own = draft.position
-    cards, runs = list(cards_of(own)), Counter(GAMES[own.game].runs(own.rules.suits))
-    most = {suit: runs[suit] if own.rules.suits > 2 else runs["S"] for suit in SUITS}
-    return [
-        number
-        for number, card in enumerate(cards)
-        if card != UNKNOWN
-        and cards.count(card) + (own.removed or ()).count(card[1]) > most[card[1]]
-    ]
+    spare, cards = spare_cards(draft.position), enumerate(cards_of(draft.position))
+    return [number for number, card in cards if card != UNKNOWN and spare[card] < 0]

@@ -8,10 +8,12 @@ let isAdding = false; // whether the player chose it, so that the keys show thou
 const isStock = (piles, index) => index === piles.length - 1;
 const lastDeal = ({ stock, heights }) => stock % heights.length || heights.length;
 
-function pilesOf({ columns, hidden, stock, doubtful }) {
+function pilesOf({ columns, hidden, stock, doubtful, likely }) {
+  const namesAt = (column, card) => likely.find((entry) => entry[0] === column + 1 && entry[1] === card)?.[2];
   const isDoubtful = (column, card) => doubtful.some((place) => place[0] === column + 1 && place[1] === card);
   const piles = columns.map((column, index) => Object.assign(
-    column.map((name, height) => ({ name, down: height < hidden[index], doubt: isDoubtful(index, height + 1) })),
+    column.map((name, height) => (
+      { name, down: height < hidden[index], doubt: isDoubtful(index, height + 1), names: namesAt(index, height + 1) })),
     { doubt: isDoubtful(index, 0) }));
   return [...piles, stock.map((name) => ({ name }))];
 }
@@ -26,9 +28,10 @@ function edit(change) {
   const stock = piles.pop().map(({ name }) => name);
   const doubtful = piles.flatMap((pile, column) =>
     [pile, ...pile].flatMap(({ doubt }, place) => (doubt ? [[column + 1, place]] : [])));
+  const likely = piles.flatMap((pile, column) => pile.flatMap(({ names }, n) => (names ? [[column + 1, n + 1, names]] : [])));
   const columns = piles.map((pile) => pile.map(({ name }) => name));
   const hidden = piles.map((pile) => pile.findLastIndex(({ down }) => down) + 1);
-  return send({ draft: { ...game.draft, columns, hidden, stock, doubtful, ...others } });
+  return send({ draft: { ...game.draft, columns, hidden, stock, doubtful, likely, ...others } });
 }
 
 function emptyDraft({ game: name = "spider", suits = 4, dealing = "strict" }) {
@@ -113,7 +116,7 @@ function draftState() {
   const numbered = piles.map((pile) => pile.map((card) => cards.indexOf(card)));
   const stock = numbered.pop();
   const [count, pack] = [cards.length + 13 * draft.removed.length, 52 * game.games[draft.game].decks];
-  const doubts = draft.doubtful.length;
+  const doubts = draft.doubtful.filter(([column]) => column).length; // column 0 is the whole table, of which the note tells
   at = Math.min(at, numbered.length - 1);
   const ready = doubts ? `Check the ${doubts === 1 ? "mark" : `${doubts} marks`}, then Solve.` : "Tap a card to change it, or Solve.";
   return {

@@ -18,9 +18,10 @@ async function sendPicture(file) {
 
 // The part that shows the table stands beside it, for as long as that is in the editor.
 async function showPicture(file) {
-  hasPicture = Boolean(file && game.box);
+  // A browser may not know a format that the server does.
+  const part = file && game.box && (await createImageBitmap(file, ...game.box).catch(() => null));
+  hasPicture = Boolean(part);
   if (!hasPicture) return;
-  const part = await createImageBitmap(file, ...game.box);
   Object.assign(byId("picture"), { width: part.width, height: part.height }).getContext("2d").drawImage(part, 0, 0);
 }
 

@@ -51,6 +51,7 @@ def serve(coach: Coach, host: str, port: int, announce: Callable[[str, bool], ob
     create_server(
         application(coach, host, root),
         sockets=[listener],
+        threads=1,  # steps are taken one at a time, and each thread would keep a picture's memory
         max_request_body_size=pictures.LARGEST_FILE,
         inbuf_overflow=pictures.LARGEST_FILE,  # or a picture would be put in a temporary file
     ).run()

@@ -10,16 +10,12 @@ from solver.formats.json.values import expect, parse_json
 from solver.formats.load import load_bytes
 from solver.formats.loaded import Settings
 from solver.formats.typed import move_list
+from solver.game.doubts import settled
 from solver.game.errors import IllegalMoveError, InputError
 from solver.game.games import SPIDER
 from solver.game.rules import Rules
 from solver.viewer.drafts import draft_of, position_of
 from solver.viewer.state import State, is_waiting, stamp_of, state_of
-
-_OPEN_QUESTIONS = {
-    "suits": "Check the number of suits.",
-    "removed": "Check the finished suits: the picture does not show them.",
-}
 
 
 def stepped(coach: Coach, stamp: str | None, request: str | bytes, is_live: bool = False) -> State:
@@ -74,9 +70,9 @@ def _obey(coach: Coach, request: dict[str, Any]) -> str | None:
         case {"edit": True}:
             coach.edit(draft_of(coach.table))
         case {"draft": table}:
-            coach.edit(None if table is None else read_draft(table))
+            coach.edit(None if table is None else settled(read_draft(table)))
         case {"solve": True} if draft:
-            coach.begin(position_of(draft))
+            coach.begin(position_of(draft), doubts=draft.doubtful)
         case _:
             raise InputError("the coach does not know this request")
     return None
@@ -94,11 +90,10 @@ def _picture(coach: Coach, content: bytes) -> State:
     is_under_way = not sitting.is_blank and not sitting.table.won and not sitting.draft
     if is_under_way and (match := coach.watch(sight.glimpse)):
         return {"note": watched_text(match)}
-    draft, open_ = sight.draft(Settings(dealing=sitting.start.rules.dealing))
-    coach.edit(draft)
-    notes = ["This is not where the advice leads: Solve begins from it, and Cancel goes back."]
-    notes = notes * is_under_way + [_OPEN_QUESTIONS[name] for name in open_]
-    return {"note": " ".join(notes), "box": sight.box}
+    read = sight.read(Settings(dealing=sitting.start.rules.dealing))
+    coach.edit(read.draft)
+    strayed = "This is not where the advice leads: Solve begins from it, and Cancel goes back. "
+    return {"note": (strayed * is_under_way + read.text).strip(), "box": sight.box}
 
 
 def _frame(coach: Coach, content: bytes) -> State:
@@ -112,11 +107,13 @@ def _frame(coach: Coach, content: bytes) -> State:
         return {}
     if not sitting.is_blank and (match := coach.watch(sight.glimpse)):
         return {"note": watched_text(match)}
-    draft, open_ = sight.draft(Settings(dealing=sitting.start.rules.dealing))
+    draft, _, fault = read = sight.read(Settings(dealing=sitting.start.rules.dealing))
+    if fault:
+        return {"note": f"Watching. {read.text}"}
     if not sitting.is_blank:
-        return {"strayed": not any(card == 0 for _, card in draft.doubtful)}
-    if draft.doubtful or open_:
+        return {"strayed": not any(column and not card for column, card in draft.doubtful)}
+    if draft.doubtful:
         coach.edit(draft)
     else:
         coach.begin(position_of(draft))
-    return {"note": " ".join(_OPEN_QUESTIONS[name] for name in open_), "box": sight.box}
+    return {"note": read.text, "box": sight.box}

@@ -1,19 +1,20 @@
-"""What tables are drawn from: Debian's decks and fonts. None of it is shipped."""
+"""What tables are drawn from: Debian's decks and fonts, and others' art. None of it is shipped."""
 
 import io
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
 
+from bench.training.pictures.folders import WIDTH, backs_in, deck_folders, faces_in, felts_in
 from solver.game.cards import RANKS, SUITS, SYMBOLS, UNKNOWN, Card
 
-Pack: TypeAlias = dict[Card, Image.Image]  # "??" is the back
+Pack: TypeAlias = dict[Card, Image.Image]  # "??" is the back, if it has one
 Pips: TypeAlias = dict[str, Image.Image]  # a mask for each suit
 
 GNOME, KDE = Path("/usr/share/aisleriot/cards"), Path("/usr/share/carddecks")
@@ -33,22 +34,25 @@ _UNFIT_FONTS = re.compile(
 )
 _PIP_FONTS = ("DejaVuSans", "DejaVuSerif", "FreeSerif", "FreeMono", "FreeSans", "Symbola_hint",
               "LiberationSans-Regular", "DejaVuSansMono", "NimbusSans-Regular")  # fmt: skip
-_WIDTH = 160
 _KDE_RANKS = [*map(str, range(1, 11)), "jack", "queen", "king"]
 _KDE_SUITS = dict(zip(SUITS, ("spade", "heart", "diamond", "club"), strict=True))
 
 
 class Art(NamedTuple):
-    packs: list[Pack]
-    fonts: list[list[Path]]  # by family
-    pips: list[Pips]
+    packs: Sequence[Pack] = ()
+    fonts: Sequence[list[Path]] = ()  # by family
+    pips: Sequence[Pips] = ()
+    backs: Sequence[Image.Image] = ()
+    felts: Sequence[Image.Image] = ()
 
 
-def gathered(kept: Path) -> Art:
-    """The decks are rendered once, into the folder `kept`."""
+def gathered(folder: Path, kept: Path) -> Art:
+    """With the art in a `folder`. Debian's decks are rendered once, into the folder `kept`."""
     files = sorted([*GNOME.glob("*.svgz"), *KDE.glob("*/*.svg*")])
     files = [f for f in files if not any(word in str(f) for word in HELD_OUT + _OTHER_SUITS)]
     packs = [pack_of(file, kept) for file in files]
+    backs = [*(pack[UNKNOWN] for pack in packs), *backs_in(folder)]
+    packs += map(cache(faces_in), deck_folders(folder))
     fonts = sorted(Path("/usr/share/fonts").rglob("*.[ot]tf"))
     pips = [_pips_of_font(font) for font in fonts if font.stem in _PIP_FONTS]
     pips += filter(None, map(_pips_of_pack, packs))
@@ -56,7 +60,7 @@ def gathered(kept: Path) -> Art:
     families = [[font for font in fonts if name in font.parts] for name in _FONT_FOLDERS.split()]
     if not packs or not all(families):
         raise SystemExit("Install the decks and fonts that docs/pictures.md lists.")
-    return Art(packs, families, pips)
+    return Art(packs, families, pips, backs, felts_in(folder))
 
 
 def pack_of(file: Path, kept: Path) -> Pack:
@@ -67,7 +71,7 @@ def pack_of(file: Path, kept: Path) -> Pack:
     image = Image.open(sheet).convert("RGBA")
     height = image.height / 5
     return {
-        card: image.crop((x * _WIDTH, round(y * height), (x + 1) * _WIDTH, round((y + 1) * height)))
+        card: image.crop((x * WIDTH, round(y * height), (x + 1) * WIDTH, round((y + 1) * height)))
         for card, x, y in _places()
     }
 
@@ -92,7 +96,7 @@ def _places() -> Iterator[tuple[Card, int, int]]:
 
 
 def _gnome_sheet(file: Path) -> Image.Image:
-    command = ["rsvg-convert", "--width", str(13 * _WIDTH), str(file)]
+    command = ["rsvg-convert", "--width", str(13 * WIDTH), str(file)]
     return Image.open(io.BytesIO(subprocess.run(command, capture_output=True, check=True).stdout))
 
 
@@ -104,13 +108,13 @@ def _kde_sheet(file: Path) -> Image.Image:
     _ = QtGui.QGuiApplication.instance() or QtGui.QGuiApplication([])
     svg = QtSvg.QSvgRenderer(str(file))
     shape = svg.boundsOnElement("back")
-    height = round(_WIDTH * shape.height() / shape.width())
-    sheet = QtGui.QImage(13 * _WIDTH, 5 * height, QtGui.QImage.Format.Format_RGBA8888)
+    height = round(WIDTH * shape.height() / shape.width())
+    sheet = QtGui.QImage(13 * WIDTH, 5 * height, QtGui.QImage.Format.Format_RGBA8888)
     sheet.fill(0)
     with QtGui.QPainter(sheet) as painter:
         for card, x, y in _places():
             name = "back" if card == UNKNOWN else f"{_KDE_RANKS[x]}_{_KDE_SUITS[card[1]]}"
-            svg.render(painter, name, QtCore.QRectF(x * _WIDTH, y * height, _WIDTH, height))
+            svg.render(painter, name, QtCore.QRectF(x * WIDTH, y * height, WIDTH, height))
     return Image.frombytes("RGBA", (sheet.width(), sheet.height()), bytes(sheet.constBits()))
 
 

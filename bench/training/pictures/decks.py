@@ -1,14 +1,14 @@
-"""Decks at the size of one table: Debian's, and new ones drawn from fonts. Lengths are in widths
+"""Decks at the size of one table: real ones, and new ones drawn from fonts. Lengths are in widths
 of a card."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
-from bench.training.pictures.art import Art, Pips, glyph
+from bench.training.pictures.art import Art, Pack, Pips, glyph
 from bench.training.pictures.paint import (
     Colour,
     Size,
@@ -24,7 +24,15 @@ from solver.game.cards import RANK, RANKS, SUITS, UNKNOWN, Card
 
 # The ace, jack, queen and king in English, Russian, German and French, and how often each is used.
 _ALPHABETS = {"AJQK": 40, "\u0422\u0412\u0414\u041a": 6, "ABDK": 2, "1VDR": 2}
+_SCALERS = Image.Resampling.BILINEAR, Image.Resampling.LANCZOS, Image.Resampling.HAMMING
 _BLUE, _GREEN, _ORANGE = (20, 80, 210), (15, 130, 50), (230, 130, 10)
+# Where the index has its suit, and how high its rank may be.
+_LAYOUTS = {
+    "beneath": (0.075, 0.25),
+    "beside": (0.1, 0.34),
+    "across": (0.11, 0.44),
+    "nowhere": (0.13, 0.35),
+}
 # By rank: the heights of the pairs of pips, and of the single ones, from 0 to 1.
 _PIP_ROWS: dict[int, tuple[tuple[float, ...], tuple[float, ...]]] = {
     2: ((), (0, 1)),
@@ -43,18 +51,56 @@ class Deck(NamedTuple):
     image: Callable[[Card], Image.Image]  # "??" is the back
     size: Size
     index_depth: float  # how much of a covered card must show for its rank to be whole
+    needs_shadow: bool  # its back has no outline
 
 
 def any_deck(chance: Random, art: Art, width: int) -> Deck:
-    if chance.random() < 0.78 or not art.packs:
-        drawn = _Drawn(chance, art, width)
-        return Deck(cache(drawn.image), drawn.size, drawn.margin[1] + drawn.index_height)
-    pack, other = chance.choice(art.packs), chance.random()
-    size = width, round(width * pack["AS"].height / pack["AS"].width * chance.uniform(0.92, 1.08))
-    way = chance.choice([Image.Resampling.BILINEAR, Image.Resampling.LANCZOS])
-    back = (recoloured(chance, pack[UNKNOWN]) if other < 0.4 else pack[UNKNOWN]).resize(size, way)
-    back = _Drawn(chance, art, width).image(UNKNOWN).resize(size) if other > 0.8 else back
-    return Deck(cache(lambda c: back if c == UNKNOWN else pack[c].resize(size, way)), size, 0.2)
+    drawn = _Drawn(chance, art, width)
+    if chance.random() < 0.62 or not art.packs:
+        face, size, depth = drawn.face, drawn.size, drawn.margin[1] + drawn.index_height
+    else:
+        pack, depth = chance.choice(art.packs), 0.2
+        shape = pack["AS"].height / pack["AS"].width * chance.triangular(0.88, 1.15, 1)
+        size = width, round(width * shape)
+        face = partial(_scaled, pack, size, chance.choice(_SCALERS), _any_paper(chance, size))
+    needs_shadow = chance.random() < 0.08
+    if needs_shadow:
+        back = pattern(chance, art, size) if chance.random() < 0.4 else _flat(chance, size)
+        back.putalpha(rounded(size, width * chance.uniform(0, 0.15)))
+    elif art.backs and chance.random() < 0.42:
+        back = chance.choice(art.backs)
+        back = recoloured(chance, back) if chance.random() < 0.4 else back
+    else:
+        back = drawn.back()
+    back = back.resize(size, Image.Resampling.BILINEAR)
+    image = cache(lambda card: back if card == UNKNOWN else face(card))
+    return Deck(image, size, depth, needs_shadow)
+
+
+def _flat(chance: Random, size: Size) -> Image.Image:
+    return Image.new("RGB", size, colour(chance, 0.45))
+
+
+def _any_paper(chance: Random, size: Size) -> Image.Image | None:
+    """Some apps lay a deck's pictures over white, in a frame of their own."""
+    if chance.random() < 0.6:
+        return None
+    radius, frame = size[0] * chance.uniform(0, 0.1), Image.new("RGBA", size)
+    frame.paste((*grey(chance.choice([0, 90, 170, 215, 255])), 255), rounded(size, radius))
+    frame.paste("white", rounded(size, radius, max(0.7, size[0] * chance.uniform(0.005, 0.02))))
+    return frame
+
+
+def _scaled(
+    pack: Pack, size: Size, scaler: Image.Resampling, paper: Image.Image | None, card: Card
+) -> Image.Image:
+    if paper is None:
+        return pack[card].resize(size, scaler)
+    rim, framed = 1 + size[0] // 60, paper.copy()
+    face = pack[card].resize((size[0] + 2, size[1] + 2), scaler)
+    face = face.crop((rim + 1, rim + 1, size[0] + 1 - rim, size[1] + 1 - rim))
+    framed.alpha_composite(face, (rim, rim))
+    return framed
 
 
 def shaped_pips(chance: Random) -> Pips:
@@ -75,6 +121,16 @@ def shaped_pips(chance: Random) -> Pips:
     corners = (0, -50), (waist, -waist), (50, 0), (waist, waist)
     diamond.polygon([(50 + 0.8 * s * x, 50 + s * y) for s in (1, -1) for x, y in corners], 255)
     return {suit: mask.crop(mask.getbbox()) for suit, mask in masks.items()}
+
+
+def _hollow(pips: Pips) -> Pips:
+    """The red suits as outlines, as in a font."""
+
+    def outline(mask: Image.Image) -> Image.Image:
+        mask = ImageOps.expand(mask.resize((40, 40)), 3)
+        return ImageChops.subtract(mask, mask.filter(ImageFilter.MinFilter(7))).crop((3, 3, 43, 43))
+
+    return {suit: outline(mask) if suit in "HD" else mask for suit, mask in pips.items()}
 
 
 def _bent(chance: Random, mask: Image.Image, bold: tuple[int, int]) -> Image.Image:
@@ -110,13 +166,11 @@ class _Drawn:
 
     def __init__(self, chance: Random, art: Art, width: int) -> None:
         between, self._chance, self._art = chance.uniform, chance, art
-        self.size = width, round(width * between(1.25, 1.55))
-        self._layout = chance.choices(["beneath", "beside", "across"], [5, 1.5, 3.5])[0]
-        self.index_height = (
-            between(0.095, 0.24) if self._layout == "beneath" else between(0.16, 0.38)
-        )
-        self.margin = between(0.02, 0.08), between(0.02, 0.08)
-        self._index_pip = self.index_height * between(0.65, 1.15)
+        self.size = width, round(width * chance.triangular(1.1, 1.8, 1.4))
+        self._layout = chance.choices(list(_LAYOUTS), [5, 2.2, 3.2, 0.3])[0]
+        self.index_height = max(6 / width, between(*_LAYOUTS[self._layout]))
+        self.margin = chance.triangular(0.015, 0.15, 0.04), chance.triangular(0.015, 0.17, 0.04)
+        self._index_pip = max(5 / width, self.index_height * between(0.55, 1.2))
         self._narrow, self._ten = 2 ** chance.triangular(-1.1, 0.4, -0.15), between(0.55, 1)
         self._bold = chance.choice([0, 0, 1, 2, 3]), chance.choice([0, 0, 0, 1])
         self._is_jagged = chance.random() < 0.12
@@ -126,10 +180,11 @@ class _Drawn:
         self._names = dict(zip("AJQKT", (*letters, "10"), strict=True))
         own = not art.pips or chance.random() < 0.25
         self._pips = shaped_pips(chance) if own else chance.choice(art.pips)
-        self._pip_width = between(0.8, 1.2)
+        self._pips = _hollow(self._pips) if chance.random() < 0.02 else self._pips
+        self._pip_width = between(0.7, 1.25)
         self._has_rows = chance.random() < (0.85 if self._layout == "beneath" else 0.25)
         self._row_pip, self._row_inset = between(0.17, 0.27), between(0.26, 0.35)
-        self._body_top = between(0.05, 0.24)
+        self._body_top, self._large = between(0.05, 0.24), between(0.28, 0.78)
         if self._layout != "beneath" or self.index_height * self._narrow > 0.215:
             self._body_top = self.margin[1] + self.index_height + between(0.03, 0.2)
         self._four_corners, self._turned = chance.random() < 0.15, chance.random() < 0.7
@@ -137,20 +192,20 @@ class _Drawn:
         self._framed = chance.random() < 0.5
         self._paper, self._inks = self._colours()
         self._radius = width * between(0.01, 0.13)
-        self._edge = chance.choice([grey(0), grey(chance.randint(60, 225)), self._paper])
-        self._edge_width = max(0.7, width * between(0.005, 0.025))
+        self._edge = chance.choice(
+            [grey(0), grey(chance.randint(60, 225)), near(chance, self._paper, 45), self._paper]
+        )
+        self._edge_width = max(0.7, width * chance.triangular(0.004, 0.045, 0.008))
         self._outline = rounded(self.size, self._radius)
         self._inside = rounded(self.size, self._radius, self._edge_width)
         self._blank = Image.composite(
-            self._face(), Image.new("RGB", self.size, self._edge), self._inside
+            self._surface(), Image.new("RGB", self.size, self._edge), self._inside
         )
         self._is_mirrored = chance.random() < 0.08
         self._rank_ink = chance.choice([1, 1, 1, between(0.55, 1)])
         self._mask = cache(self._sized)
 
-    def image(self, card: Card) -> Image.Image:
-        if card == UNKNOWN:
-            return self._back()
+    def face(self, card: Card) -> Image.Image:
         image = self._blank.copy()
         self._draw_body(image, card)
         self._draw_index(image, card)
@@ -167,17 +222,23 @@ class _Drawn:
         paper = chance.choices([grey(255), grey(chance.randint(220, 252)), cream], [5, 3, 2])[0]
         black = near(chance, grey(chance.choice([0, 0, 25, 60])), 16)
         red = chance.randint(150, 255), round(90 * chance.random() ** 2), chance.randint(0, 70)
-        if chance.random() < 0.05:
-            paper, black = near(chance, grey(35), 20), near(chance, grey(230), 20)
+        if chance.random() < 0.1:
+            paper, black = near(chance, grey(chance.randint(10, 60)), 20), colour(chance, 0.8)
+            black = chance.choice([black, near(chance, grey(230), 20)])
+            red = near(chance, (240, 100, 100), 40)
+        elif chance.random() < 0.06:
+            paper = near(chance, grey(220), 35)
         blue, green, orange = (near(chance, ink, 30) for ink in (_BLUE, _GREEN, _ORANGE))
         others = [(red, black), (blue, green), (orange, blue), (orange, green), (green, blue)]
         diamonds, clubs = chance.choices(others, [40, 5, 1.5, 1.5, 0.5])[0]
-        if chance.random() < 0.1:  # so that only a pip's shape tells its suit
+        if chance.random() < 0.04:
+            red = diamonds = clubs = black
+        elif chance.random() < 0.1:  # so that only a pip's shape tells its suit
             inks = [black, blue, green, colour(chance, 0.4, 0.9)]
             black, clubs, diamonds = chance.sample(inks, 3)
         return paper, dict(zip(SUITS, (black, red, diamonds, clubs), strict=True))
 
-    def _face(self) -> Image.Image:
+    def _surface(self) -> Image.Image:
         face = Image.new("RGB", self.size, self._paper)
         if self._chance.random() < 0.25:
             face = Image.blend(face, clouds(self._chance, self.size, self._paper), 0.5)
@@ -187,15 +248,22 @@ class _Drawn:
             ImageDraw.Draw(face).rectangle(box, None, near(self._chance, grey(190), 50))
         return face
 
-    def _back(self) -> Image.Image:
+    def back(self) -> Image.Image:
         chance, back = self._chance, pattern(self._chance, self._art, self.size)
-        if chance.random() < 0.65 or self._edge == self._paper:
+        if is_pale := chance.random() < 0.2:  # in a coloured frame, and so rather like a face
+            wash = Image.new("RGB", self.size, near(chance, grey(225), 30))
+            back = Image.blend(back, wash, chance.uniform(0.4, 0.8))
+        if is_pale or chance.random() < 0.5:
             rim = self._edge_width + max(1, self.size[0] * 0.14 * chance.triangular(0.07, 1, 0.2))
             radius = chance.choice([self._radius, rim + self.size[0] * chance.uniform(0, 0.15)])
-            paper = Image.new("RGB", self.size, chance.choice([self._paper] * 4 + [colour(chance)]))
-            back = Image.composite(back, paper, rounded(self.size, radius, rim))
+            frame = colour(chance, 0.4) if is_pale or chance.random() < 0.2 else self._paper
+            back = Image.composite(
+                back, Image.new("RGB", self.size, frame), rounded(self.size, radius, rim)
+            )
         edge = grey(chance.randint(120, 220)) if self._edge == self._paper else self._edge
-        edge = chance.choice([edge, edge, colour(chance)])
+        usual = back.resize((1, 1), Image.Resampling.BOX).tobytes()
+        faint = (part + 35 if max(usual) < 110 else part * 4 // 5 for part in usual)
+        edge = chance.choice([edge, edge, colour(chance), (next(faint), next(faint), next(faint))])
         back = Image.composite(back, Image.new("RGB", self.size, edge), self._inside)
         back.putalpha(self._outline)
         return back
@@ -222,6 +290,9 @@ class _Drawn:
         rank, pip = self._mask(card[0], self.index_height), self._mask(card[1], self._index_pip)
         left, top = (round(share * width) for share in self.margin)
         gap, level = 1 + width // 40, top + max(0, (rank.height - pip.height) // 2)
+        if self._layout == "nowhere":
+            image.paste(ink, (left, top), rank)
+            return
         if self._layout != "beneath":
             right = (
                 left + rank.width + gap if self._layout == "beside" else width - left - pip.width
@@ -266,8 +337,7 @@ class _Drawn:
                 )
                 image.paste(ink, corner, pip.rotate(180) if y > 0.5 else pip)
         else:
-            large = self._mask(
-                card[0] if self._framed and rank > 10 else card[1], 2.6 * self._row_pip
-            )
+            is_lettered = self._framed and rank > 10 and self._layout != "nowhere"
+            large = self._mask(card[0] if is_lettered else card[1], self._large)
             corner = (width - large.width) // 2, max(top, (top + foot - large.height) // 2)
             image.paste(ink, corner, large)

@@ -1,13 +1,27 @@
 """The networks of `solver.formats.pictures.network` in PyTorch, and how wrong each is."""
 
+from collections.abc import Mapping
+from functools import partial
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from bench.training.pictures.lessons import NO_CARD
-from solver.formats.pictures.network import READER_CELL, Design
+from bench.training.pictures.lessons import NO_ANSWER
+from solver.formats.pictures.network import (
+    BACK_EDGES,
+    FACE_EDGES,
+    FAN_EDGES,
+    FINDER,
+    RANK_ODDS,
+    READER_CELL,
+    SUIT_ODDS,
+    Design,
+)
+
+_USUAL_WEIGHT = 0.07  # the size at which training holds those of a convolution
 
 
 class Model(nn.Module):
@@ -20,7 +34,8 @@ class Model(nn.Module):
         )
         self.norms = nn.ModuleList(nn.BatchNorm2d(n) for n in channels[1:])
         self.head = nn.Linear(channels[-1], design.outputs)
-        nn.init.constant_(self.head.bias[: 2 if design.outputs == 5 else 2 * READER_CELL], -4)
+        for rare in [slice(2)] if design is FINDER else [BACK_EDGES, FACE_EDGES, FAN_EDGES]:
+            nn.init.constant_(self.head.bias[rare], -4)
 
     def forward(self, values: Tensor) -> Tensor:
         """Channels come last, going in and coming out."""
@@ -29,9 +44,32 @@ class Model(nn.Module):
         for layer, convolution, norm in steps:
             result = functional.relu(norm(convolution(values)), inplace=True)
             values = values + result if layer.adds else result
-            values = values.amax(3, keepdim=True) if layer.collapses else values
+            if layer.collapses:  # `amax` would take much longer to train
+                values = functional.max_pool2d(values, (1, values.shape[3]))
         outputs: Tensor = self.head(values.permute(0, 2, 3, 1))
         return outputs
+
+    @torch.no_grad()
+    def take_up(self, arrays: Mapping[str, NDArray[np.float16]], sample: Tensor) -> None:
+        """The inverse of `exported`. Each normalisation is set to undo itself on a `sample`."""
+
+        def kept(part: str) -> Tensor:
+            return torch.from_numpy(arrays[f"{self.design.name}.{part}"]).float()
+
+        hooks = []
+        for n, (layer, norm) in enumerate(zip(self.convolutions, self.norms, strict=True)):
+            assert isinstance(layer, nn.Conv2d)
+            weight = kept(f"{n}.weight").view(*layer.kernel_size, -1, layer.out_channels)
+            gain = weight.square().mean((0, 1, 2)).sqrt() / _USUAL_WEIGHT + 1e-6
+            layer.weight.copy_((weight / gain).permute(3, 2, 0, 1))
+            hooks.append(norm.register_forward_pre_hook(partial(_fit, gain, kept(f"{n}.bias"))))
+        self.eval()(sample)
+        self.train()
+        for hook in hooks:
+            hook.remove()
+        known = len(kept("bias"))  # the design may have gained outputs
+        self.head.weight[known:] = 0
+        self.head.weight[:known], self.head.bias[:known] = kept("weight").T, kept("bias")
 
     def exported(self) -> dict[str, NDArray[np.float16]]:
         """With each normalisation folded into its convolution."""
@@ -47,6 +85,13 @@ class Model(nn.Module):
         return {key: value.numpy().astype(np.float16) for key, value in arrays.items()}
 
 
+def _fit(gain: Tensor, bias: Tensor, norm: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+    assert isinstance(norm, nn.BatchNorm2d)
+    norm.running_var, norm.running_mean = torch.var_mean(inputs[0], (0, 2, 3))
+    norm.weight.copy_(gain * torch.sqrt(norm.running_var + norm.eps))
+    norm.bias.copy_(bias + gain * norm.running_mean)
+
+
 def finder_losses(outputs: Tensor, answers: Tensor) -> dict[str, Tensor]:
     weights = answers[..., :2].sum(-1, keepdim=True)
     piles = weights.sum() + 1
@@ -58,14 +103,21 @@ def finder_losses(outputs: Tensor, answers: Tensor) -> dict[str, Tensor]:
 
 
 def reader_losses(outputs: Tensor, answers: Tensor) -> dict[str, Tensor]:
-    edges, ranks, suits = torch.split(outputs.flatten(0, 2), [2 * READER_CELL, 13, 4], 1)
-    true_edges, rank, suit = torch.split(answers.flatten(0, 1), [2 * READER_CELL, 1, 1], 1)
+    outputs, parts = outputs.flatten(0, 2), [2 * READER_CELL, READER_CELL, 1, 1]
+    edges, fan, rank, suit = torch.split(answers.flatten(0, 1), parts, 1)
+    cards = edges.clamp(0).sum() + 1
+
+    def naming(odds: slice, true: Tensor) -> Tensor:
+        return functional.cross_entropy(outputs[:, odds], true[:, 0].long(), ignore_index=NO_ANSWER)
+
     return {
-        "edges": _surprise(edges, true_edges) / (true_edges.sum() + 1),
-        "ranks": functional.cross_entropy(ranks, rank[:, 0].long(), ignore_index=NO_CARD),
-        "suits": 1.5 * functional.cross_entropy(suits, suit[:, 0].long(), ignore_index=NO_CARD),
+        "edges": _surprise(outputs[:, : FACE_EDGES.stop], edges) / cards,
+        "fans": _surprise(outputs[:, FAN_EDGES], fan) / cards,
+        "ranks": naming(RANK_ODDS, rank),
+        "suits": 1.5 * naming(SUIT_ODDS, suit),
     }
 
 
 def _surprise(odds: Tensor, shares: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(odds, shares, reduction="sum")
+    is_asked = (shares != NO_ANSWER).float()
+    return functional.binary_cross_entropy_with_logits(odds, shares, is_asked, reduction="sum")

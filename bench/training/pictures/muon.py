@@ -24,7 +24,7 @@ class Muon(nn.Module):
         for kernel, momentum in zip(self._kernels, self.momenta, strict=True):
             assert kernel.grad is not None
             momentum.lerp_(kernel.grad, 1 - _MOMENTUM)
-            way = _evened(kernel.grad.lerp(momentum, _MOMENTUM).flatten(1))
+            way = _evened(kernel.grad.lerp(momentum, _MOMENTUM).flatten(1)).float()
             size = 0.2 * max(way.shape) ** 0.5  # that of Adam's steps
             kernel.mul_(1 - rate * _DECAY).sub_(way.view(kernel.shape), alpha=rate * size)
 

@@ -14,7 +14,7 @@ Colour: TypeAlias = tuple[int, int, int]
 Size: TypeAlias = tuple[int, int]
 
 _SLANTS: list[list[float]] = [[1, -1], [1, -1], [1], [0.5, -0.5], [0]]
-_WORDS = "Score: 500|Time 03:28|Moves 43|Hint|Undo|New|Game Help|Spider|Stock left: 50|K|A|10|Menu"
+_WORDS = "Score: 500|Time 03:28|Moves 43|Hint|Undo|New|Game Help|Spider|Stock: 50|K|A|10|Menu|27%"
 
 
 def colour(chance: Random, least: float = 0.1, most: float = 1.0) -> Colour:
@@ -41,11 +41,14 @@ def rounded(size: Size, radius: float, inset: float = 0) -> Image.Image:
 
 def felt(chance: Random, art: Art, size: Size, card_width: int) -> Image.Image:
     green = _rgb(chance.uniform(0.27, 0.45), chance.uniform(0.5, 1), chance.uniform(0.25, 0.8))
-    base = chance.choices([green, colour(chance), grey(chance.randint(215, 255))], [5, 5, 1])[0]
+    plain = grey(chance.randint(215, 255)), near(chance, grey(chance.randint(0, 45)), 10)
+    base = chance.choices([green, colour(chance), *plain], [5, 5, 1.5, 1.5])[0]
     kind = chance.random()
-    if kind < 0.12 and art.packs:
+    if kind < 0.06 and art.packs:
         return picture(chance, art, size)
-    image = Image.new("RGB", size, base) if kind < 0.45 else clouds(chance, size, base)
+    if kind < 0.22 and art.felts:
+        return chance.choice(art.felts).resize(size, Image.Resampling.BILINEAR)
+    image = Image.new("RGB", size, base) if kind < 0.6 else clouds(chance, size, base)
     if chance.random() < 0.2:
         pen, ink = ImageDraw.Draw(image), near(chance, base, 70)
         for _ in range(chance.randint(5, 40)):
@@ -85,8 +88,12 @@ def pattern(chance: Random, art: Art, size: Size) -> Image.Image:
     image = clouds(chance, size, base) if chance.random() < 0.4 else Image.new("RGB", size, base)
     pen, (width, height) = ImageDraw.Draw(image), size
     ink = chance.choice([grey(255), colour(chance), near(chance, base, 60)])
+    if kind > 0.8 and chance.random() < 0.4:
+        return _hatched(chance, size, base)
+    if kind > 0.88:
+        return Image.new("RGB", size, base)
     step, thick = (
-        max(3, int(width * chance.uniform(0.04, 0.3))),
+        max(3, int(width * 2 ** chance.uniform(-5, -1.7))),
         1 + width // chance.randint(25, 99),
     )
     if kind < 0.5:
@@ -113,6 +120,15 @@ def pattern(chance: Random, art: Art, size: Size) -> Image.Image:
     return image
 
 
+def _hatched(chance: Random, size: Size, base: Colour) -> Image.Image:
+    """With fine lines, dots or checks."""
+    down, across = np.indices(size[::-1]) * 6.28 / max(2.2, size[0] * chance.uniform(0.03, 0.09))
+    waves = [np.sin(down + across), np.sin(down - across), np.sin(down) * np.sin(across)]
+    mask = (128 + 200 * chance.choice(waves)).clip(0, 255).astype(np.uint8)
+    ink = Image.new("RGB", size, chance.choice([grey(255), grey(0), colour(chance)]))
+    return Image.composite(ink, Image.new("RGB", size, base), Image.fromarray(mask))
+
+
 def clutter(chance: Random, image: Image.Image, card_width: int, count: int) -> None:
     """Windows, bars, buttons and words."""
     pen = ImageDraw.Draw(image)
@@ -129,8 +145,17 @@ def clutter(chance: Random, image: Image.Image, card_width: int, count: int) -> 
             x += round(width * 1.15)
 
 
+def caption(chance: Random, image: Image.Image, x: float, y: float, size: float) -> None:
+    """Words with nothing behind them, as in a phone's status bar or on a stock."""
+    words = chance.choice([*_WORDS.split("|"), "9:51", "5", "40"])
+    font = ImageFont.load_default(max(5, round(size)))
+    ImageDraw.Draw(image).text((x, y), words, grey(chance.choice([255, 255, 0])), font)
+
+
 def pointer(chance: Random, image: Image.Image, x: float, y: float, size: float) -> None:
     corners = (0, 0), (0, 0.85), (0.2, 0.67), (0.35, 1), (0.48, 0.94), (0.34, 0.62), (0.6, 0.62)
+    if chance.random() < 0.2:  # as a recorder shows a tap
+        ImageDraw.Draw(image, "RGBA").circle((x, y), size * 0.6, (*colour(chance, 0.6), 130))
     fill, outline = chance.sample([grey(0), grey(255)], 2)
     ImageDraw.Draw(image).polygon([(x + a * size, y + b * size) for a, b in corners], fill, outline)
 

@@ -1,5 +1,6 @@
 """The coach as a program uses it: it keeps a sitting, and saves it after every step."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from solver.analysis.coach import keeping
@@ -11,13 +12,14 @@ from solver.formats.files import FileName, as_path
 from solver.formats.json.coach_file import Kept
 from solver.game.cards import UNKNOWN, Card
 from solver.game.deck import check_shape, removed_runs, unseen_cards
+from solver.game.doubts import Draft, Spot
 from solver.game.errors import InputError, quoted
 from solver.game.games import GAMES, SPIDER, game_named
 from solver.game.limits import limits_from
 from solver.game.moves import Move
 from solver.game.position import Position, check_form
 from solver.game.rules import Rules
-from solver.game.sitting import Advice, Draft, Sitting, Undo, checked_undo
+from solver.game.sitting import Advice, Sitting, Undo, checked_undo
 from solver.game.view import Glimpse, glimpse_of
 
 
@@ -142,12 +144,14 @@ class Coach:
         self._take(sitting.named({number: card}))
         return len(self.sitting.held)
 
-    def begin(self, view: Position, undo: Undo | None = None) -> None:
-        """Take up another game. With no `undo`, the app is the same."""
+    def begin(self, view: Position, undo: Undo | None = None, doubts: Iterable[Spot] = ()) -> None:
+        """Take up another game. With no `undo`, the app is the same. Later pictures may correct the
+        cards that are in `doubts`."""
         now = self.sitting
         sitting = replace(
             _begun(_checked(view)), undo=now.undo, is_undo_assumed=now.is_undo_assumed
         )
+        sitting = sitting.doubting(doubts)
         self._take(sitting if undo is None else _with_undo(sitting, checked_undo(undo)))
 
     def set_undo(self, undo: Undo) -> None:

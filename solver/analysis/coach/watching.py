@@ -3,11 +3,13 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from solver.game.cards import RUN_LENGTH, UNKNOWN, Card, shown_as
+from solver.game.cards import RANK, RUN_LENGTH, UNKNOWN, Card, shown_as
 from solver.game.errors import InputError
+from solver.game.games import GAMES
 from solver.game.moves import Line
 from solver.game.position import lay_out
 from solver.game.sitting import Sitting
@@ -26,6 +28,7 @@ class Match(NamedTuple):
     sitting: Sitting
     has_strayed: bool  # from the advice
     unlike: list[int]  # the numbers of the cards that do not look like their names
+    corrected: tuple[int, ...] = ()  # and of the doubtful ones that it gave another
 
 
 def matched(sitting: Sitting, glimpse: Glimpse) -> Match | None:
@@ -42,7 +45,11 @@ def matched(sitting: Sitting, glimpse: Glimpse) -> Match | None:
                 best, least = Match(guess, has_strayed, unlike), slips
         if least == 0:
             break
-    return best and best._replace(sitting=_with_new_cards(best.sitting, glimpse))
+    if not best:
+        return None
+    sitting = _with_doubts_cleared(best.sitting, glimpse)
+    corrected = tuple(n for n in best.sitting.doubtful if sitting.cards[n] != best.sitting.cards[n])
+    return best._replace(sitting=_with_new_cards(sitting, glimpse), corrected=corrected)
 
 
 def _guesses(sitting: Sitting, glimpse: Glimpse) -> Iterator[tuple[Sitting, bool]]:
@@ -121,8 +128,37 @@ def _unlike(sitting: Sitting, glimpse: Glimpse) -> list[int]:
         number
         for number, costs in _face_up(sitting, glimpse)
         if (card := sitting.cards[number]) != UNKNOWN
+        and number not in sitting.doubtful
         and costs.get(shown_as(card, sitting.start.shown_suits), math.inf) > _UNLIKE
     ]
+
+
+def _with_doubts_cleared(sitting: Sitting, glimpse: Glimpse) -> Sitting:
+    """A doubtful card that now shows clearly takes that name. If the pack has none to spare,
+    a doubtful one that had the name takes the old one in exchange."""
+    looks = dict(_face_up(sitting, glimpse))
+    for number in sitting.doubtful:
+        if not (clear := _clear_name(sitting, looks.get(number, {}))):
+            continue
+        old, names = sitting.cards[number], {number: clear}
+        if clear != old and not sitting.has_room_for(clear):
+            twins = [n for n in sitting.doubtful if sitting.cards[n] == clear]
+            twins = [n for n in twins if _clear_name(sitting, looks.get(n, {})) != clear]
+            if not twins:
+                continue
+            names[twins[0]] = old
+        doubtful = tuple(n for n in sitting.doubtful if n != number)
+        sitting = replace(sitting if clear == old else sitting.named(names), doubtful=doubtful)
+    return sitting
+
+
+def _clear_name(sitting: Sitting, costs: dict[Card, float]) -> Card | None:
+    """In Cobweb's suits, if the card looks like just one of the pack's."""
+    start = sitting.start
+    suits = set(GAMES[start.game].runs(start.rules.suits))
+    own = {c: costs.get(shown_as(c, start.shown_suits), math.inf) for c in RANK if c[1] in suits}
+    first, second, *_ = sorted(own, key=own.__getitem__)
+    return first if own[first] < _CLEAR < own[second] - _CLEAR else None
 
 
 def _with_new_cards(sitting: Sitting, glimpse: Glimpse) -> Sitting:

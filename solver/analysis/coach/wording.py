@@ -2,8 +2,9 @@
 
 from solver.analysis.coach.advising import outlook_for, reads_stock
 from solver.analysis.coach.watching import Match
-from solver.game.cards import UNKNOWN
+from solver.game.cards import UNKNOWN, face
 from solver.game.errors import plural
+from solver.game.position import as_shown, cards_of
 from solver.game.result import UNWINNABLE
 from solver.game.sitting import Advice, Sitting, Undo
 
@@ -34,6 +35,14 @@ def ending_text(sitting: Sitting) -> str:
 
 def outlook_text(sitting: Sitting) -> str:
     """Whether the game can be won, as far as that can be said before the cards are seen."""
+    doubts = plural(len(sitting.doubtful), "card")
+    caveat = f"The answer rests on {doubts} that the picture left in doubt." * bool(
+        sitting.doubtful
+    )
+    return f"{_chances_text(sitting)} {caveat}".strip()
+
+
+def _chances_text(sitting: Sitting) -> str:
     result = outlook_for(sitting)
     if not result or not (found := result.placements):
         return ""
@@ -69,7 +78,7 @@ def held_text(sitting: Sitting) -> str:
 def watched_text(match: Match) -> str:
     """What a look at the player's table showed that they may not expect."""
     notes = ["You have left the advice, so the coach goes on from your table."] * match.has_strayed
-    places = (match.sitting.places.place_of(number) for number in match.unlike)
-    return " ".join(
-        [*notes, *(f"Check the card {place}: it looks like another." for place in places)]
-    )
+    place_of, cards = match.sitting.places.place_of, list(cards_of(as_shown(match.sitting.start)))
+    notes += [f"The card {place_of(n)} is really the {face(cards[n])}." for n in match.corrected]
+    notes += [f"Check the card {place_of(n)}: it looks like another." for n in match.unlike]
+    return " ".join(notes)

@@ -10,11 +10,12 @@ from solver.formats.json.history import Stack, State, read_stack
 from solver.formats.json.values import FORMAT, check_format, expect, parse_json
 from solver.game.cards import RANK, SUITS
 from solver.game.deck import check_shape, removed_runs, unseen_cards
+from solver.game.doubts import Draft
 from solver.game.errors import IllegalMoveError, InputError
 from solver.game.position import Position, cards_of, check_form
 from solver.game.result import VERDICTS
 from solver.game.rules import Rules
-from solver.game.sitting import Advice, Draft, Sitting, checked_undo
+from solver.game.sitting import Advice, Sitting, checked_undo
 
 LARGEST_FILE = 32 << 20  # enough for some 300,000 moves
 _MARK = '"coach":'
@@ -62,7 +63,8 @@ def sitting_of(state: State) -> Sitting:
 
 
 def draft_data(draft: Draft) -> dict[str, Any]:
-    return _whole_position(draft.position) | {"doubtful": draft.doubtful}
+    likely = [[*spot, names] for spot, names in draft.likely.items()]
+    return _whole_position(draft.position) | {"doubtful": draft.doubtful, "likely": likely}
 
 
 def read_draft(value: object) -> Draft:
@@ -77,7 +79,19 @@ def read_draft(value: object) -> Draft:
         match place:
             case [int(column), int(card)]:
                 doubtful.append((column, card))
-    return Draft(position, tuple(doubtful[:_MOST_CARDS]))
+    likely = {}
+    for entry in expect(expect(value, dict, "").get("likely", []), list, '"likely"')[:_MOST_CARDS]:
+        match entry:
+            case [int(column), int(card), list(names)] if _is_named(position, column, card, names):
+                likely[column, card] = tuple(names)
+    return Draft(position, tuple(doubtful[:_MOST_CARDS]), likely)
+
+
+def _is_named(position: Position, column: int, card: int, names: list[Any]) -> bool:
+    """Whether there is such a card, and these are cards' names, its own first."""
+    cards = position.columns[column - 1] if 0 < column <= len(position.columns) else ()
+    are_cards = all(isinstance(name, str) and name in RANK for name in names)
+    return 0 < card <= len(cards) and are_cards and names[:1] == [cards[card - 1]]
 
 
 def _whole_position(position: Position) -> dict[str, Any]:
@@ -96,6 +110,7 @@ def _sitting_data(sitting: Sitting) -> dict[str, Any]:
         "from_blank": sitting.is_from_blank,
         "undo_assumed": sitting.is_undo_assumed,
         "draft": sitting.draft and draft_data(sitting.draft),
+        "doubtful": sitting.doubtful,
     }
 
 
@@ -105,6 +120,7 @@ def _sitting(data: dict[str, Any]) -> Sitting:
     if start.removed is None:
         start = replace(start, removed=tuple(removed_runs(start, unseen_cards(start))))
     advice = None if data.get("advice") is None else _advice(data["advice"], len(played))
+    doubtful = expect(data.get("doubtful", []), list, '"doubtful"')
     sitting = Sitting(
         start,
         checked_undo(data.get("undo")),
@@ -115,6 +131,7 @@ def _sitting(data: dict[str, Any]) -> Sitting:
         data.get("from_blank") is True,
         data.get("undo_assumed") is True,
         None if data.get("draft") is None else read_draft(data["draft"]),
+        tuple(n for n in range(len([*cards_of(start)])) if n in doubtful),
     )
     if not sitting.conflicts:
         unseen_cards(start)

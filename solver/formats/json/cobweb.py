@@ -28,6 +28,7 @@ _BESIDE_A_POSITION = {  # in a result, a blind game or the coach's file
     *_LABELS,
     *(field.name for field in fields(Result)),
     *("shortest", "score", "winnable_share", "deals", "won", "interval", "effort", "coach"),
+    "rests_on",
 }
 
 

@@ -1,6 +1,6 @@
 """A screenshot becomes a position. Nothing else knows of pixels. `docs/pictures.md` has the steps.
 
-The modules beneath need Pillow and NumPy, so they are imported only once a picture has been met.
+The modules beneath are slow to import, so that waits until a picture has been met.
 """
 
 import re
@@ -12,7 +12,10 @@ if TYPE_CHECKING:
     from solver.formats.pictures.sight import Sight
 
 LARGEST_FILE = 32 << 20
-_STARTS = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP", re.S)
+KINDS = "PNG, JPEG, WebP, HEIC, AVIF, GIF, BMP or TIFF"
+_STARTS = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|\0...ftyp|GIF8[79]a|BM....\0{4}|II\*\0|MM\0\*", re.S
+)
 
 
 def matches(content: bytes) -> bool:
@@ -21,9 +24,13 @@ def matches(content: bytes) -> bool:
 
 def sight_of(content: bytes) -> "Sight":
     try:
-        from solver.formats.pictures.looking import look_at
+        from threadpoolctl import threadpool_limits
+
+        from solver.formats.pictures.decoding import decoded
     except ModuleNotFoundError as error:
-        if error.name != "PIL":
-            raise
-        raise InputError('a picture needs Pillow: install the "page" extra') from None
-    return look_at(content)
+        raise InputError(f'a picture needs {error.name}: install the "page" extra') from None
+    from solver.formats.pictures.looking import look_at
+
+    # The matrices are small, and on a busy machine the library's threads wait for each other.
+    with threadpool_limits(1, user_api="blas"):
+        return look_at(*decoded(content))

@@ -1,22 +1,21 @@
 """The two convolutional networks, run with NumPy. `bench.training.pictures` makes their weights.
 
 The *finder* sees a whole picture, shrunk, and marks where each pile begins. The *reader* sees a
-strip one card wide, and marks the top edge of each card in it, with its rank and suit.
+strip one card wide, and marks the top edge of each card in it, with its rank and suit. In a strip
+that was cut sideways, it marks the edges of a fan.
 """
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float32]
-Pixels: TypeAlias = NDArray[np.uint8]  # rows, columns, and red, green and blue
+from solver.formats.pictures.pixels import Floats, Pixels, product
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
-_ROWS_AT_ONCE = 1 << 12  # of a convolution's matrix, which then stays in the cache
+_ROWS_AT_ONCE = 1 << 10  # of a convolution's matrix, which then stays in the cache
 
 
 class Layer(NamedTuple):
@@ -70,8 +69,13 @@ READER = Design(
         Layer(192, (1, 3), collapses=True),
         *(Layer(192, (3, 1), spread=spread, adds=True) for spread in (1, 2, 4, 8, 1)),
     ),
-    outputs=2 * READER_CELL + 13 + 4,  # for each row a back's edge and a face's; ranks; suits
+    outputs=3 * READER_CELL + 13 + 4,
 )
+# The reader's outputs. Those for edges have one for each row of the cell.
+BACK_EDGES, FACE_EDGES = slice(0, READER_CELL), slice(READER_CELL, 2 * READER_CELL)
+RANK_ODDS = slice(FACE_EDGES.stop, FACE_EDGES.stop + 13)
+SUIT_ODDS = slice(RANK_ODDS.stop, RANK_ODDS.stop + 4)
+FAN_EDGES = slice(SUIT_ODDS.stop, READER.outputs)
 
 
 def run(design: Design, pixels: Pixels) -> Floats:
@@ -84,7 +88,8 @@ def run(design: Design, pixels: Pixels) -> Floats:
         np.maximum(result, 0, out=result)
         values = values + result if layer.adds else result
         values = values.max(axis=1, keepdims=True) if layer.collapses else values
-    return values @ weights[f"{design.name}.weight"] + weights[f"{design.name}.bias"]
+    cells = product(values.reshape(-1, values.shape[2]), weights[f"{design.name}.weight"])
+    return (cells + weights[f"{design.name}.bias"]).reshape(*values.shape[:2], -1)
 
 
 def scaled(pixels: Pixels) -> Floats:
@@ -115,5 +120,5 @@ def _convolved(values: Floats, weight: Floats, layer: Layer) -> Floats:
     step = max(1, _ROWS_AT_ONCE // width)
     for top in range(0, height, step):
         patches = windows[top : top + step].reshape(-1, len(weight))
-        result[top : top + step] = (patches @ weight).reshape(-1, width, layer.channels)
+        result[top : top + step] = product(patches, weight).reshape(-1, width, layer.channels)
     return result

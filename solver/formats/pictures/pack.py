@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.formats.pictures.network import Floats
+from solver.formats.pictures.pixels import Floats
 from solver.game.cards import RANKS, RUN_LENGTH, SUITS
 
 NAMES = [rank + suit for suit in SUITS for rank in RANKS]
@@ -51,17 +51,16 @@ def packs_for(
 
 
 def margins(costs: Floats, pack: Pack) -> NDArray[np.float64]:
-    """For each card, how much more the cheapest reading costs that gives it another name."""
+    """For each card and each other name, how much more the cheapest reading with that costs."""
     steps = _steps(costs, pack.names, pack.copies)
     has_room = np.bincount(pack.names, minlength=len(NAMES)) < pack.copies
     steps[has_room] = np.minimum(steps[has_room], 0)  # a chain of renamings may end there
     for via in range(len(NAMES)):
         steps = np.minimum(steps, steps[:, via, None] + steps[via])
     cards = np.arange(len(costs))
-    extra = costs - costs[cards, pack.names, None] + steps.T[pack.names]
-    extra[cards, pack.names] = _FAR
-    least: NDArray[np.float64] = extra[:, pack.copies > 0].min(1)
-    return least
+    extra: NDArray[np.float64] = costs - costs[cards, pack.names, None] + steps.T[pack.names]
+    extra[cards, pack.names] = extra[:, pack.copies == 0] = _FAR
+    return extra
 
 
 def _least_cost(costs: Floats, deck: str) -> float:

@@ -6,24 +6,29 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from PIL import Image
 
 from solver.formats.pictures.network import FINDER, FINDER_CELL, chances, run
+from solver.formats.pictures.pixels import Pixels, shrunk
 from solver.formats.pictures.strips import Place
 from solver.game.games import WIDTHS
 
 LEAST_WIDTH = 32  # of a card, in pixels of the picture
+TOO_SMALL = f"the picture is too small to read: a card must be {LEAST_WIDTH} pixels wide"
 _USUAL_WIDTH = 32  # to which the finder relates a card's
 _SEEN_WIDTHS = 15, 62  # that it has learned
 _LEAST_CHANCE = 0.35
 _MOST_MARKS = 80
-_PITCHES = 0.92, 2.3  # from one column to the next, in widths of a card
+_PITCHES = 0.92, 3.0  # from one column to the next, in widths of a card
 
 
 class Mark(NamedTuple):
     place: Place
     has_cards: bool  # or else it is an empty place
     chance: float
+
+    @property
+    def is_sure(self) -> bool:
+        return self.chance > 0.7
 
 
 class Row(NamedTuple):
@@ -38,9 +43,11 @@ class Row(NamedTuple):
     @property
     def is_clear(self) -> bool:
         """Whether it is surely a table's, even if it cannot be read."""
-        return sum(mark.has_cards and mark.chance > 0.7 for mark in self.marks.values()) >= min(
-            WIDTHS
-        )
+        return sum(mark.has_cards and mark.is_sure for mark in self.marks.values()) >= min(WIDTHS)
+
+    def is_worse_than(self, other: "Row") -> bool:
+        """Whether it is the same piles, less surely seen, as at a scale that does not suit them."""
+        return other.is_clear and not self.is_clear and abs(self.top - other.top) < other.width / 3
 
     def place(self, index: int) -> Place:
         mark = self.marks.get(index)
@@ -50,10 +57,8 @@ class Row(NamedTuple):
         return Place(self.first + index * self.pitch, top, self.width)
 
 
-def marks_in(image: Image.Image, scale: float) -> list[Mark]:
-    size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
-    small = image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
-    framed = np.pad(np.asarray(small), ((FINDER_CELL,) * 2, (FINDER_CELL,) * 2, (0, 0)))
+def marks_in(pixels: Pixels, scale: float) -> list[Mark]:
+    framed = np.pad(shrunk(pixels, scale), ((FINDER_CELL,) * 2, (FINDER_CELL,) * 2, (0, 0)))
     outputs = run(FINDER, framed)
     kinds = chances(outputs[..., :2])
     shares = np.pad(kinds.sum(2), 1)

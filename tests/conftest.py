@@ -47,6 +47,11 @@ def pytest_configure(config):
         assert [compiler.wait() for compiler in compilers] == [0, 0]
 
 
+def pytest_itemcollected(item):
+    if "browser" in getattr(item, "fixturenames", ()):
+        item.add_marker("browser")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def interruptible():
     """A background job ignores Ctrl-C, and the processes that tests start would inherit that."""

@@ -35,11 +35,11 @@ def ending_text(sitting: Sitting) -> str:
 
 def outlook_text(sitting: Sitting) -> str:
     """Whether the game can be won, as far as that can be said before the cards are seen."""
-    doubts = plural(len(sitting.doubtful), "card")
-    caveat = f"The answer rests on {doubts} that the picture left in doubt." * bool(
-        sitting.doubtful
-    )
-    return f"{_chances_text(sitting)} {caveat}".strip()
+    text = _chances_text(sitting)
+    if sitting.doubtful:
+        doubts = plural(len(sitting.doubtful), "card")
+        text += f" The answer rests on {doubts} that the picture left in doubt."
+    return text.strip()
 
 
 def _chances_text(sitting: Sitting) -> str:

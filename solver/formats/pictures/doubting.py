@@ -9,7 +9,6 @@ import numpy as np
 from solver.formats.loaded import Settings
 from solver.formats.pictures.other_games import builds_upwards
 from solver.formats.pictures.pack import NAMES, Pack, margins
-from solver.formats.pictures.piles import Face
 from solver.formats.pictures.pixels import Floats
 from solver.formats.pictures.shapes import Shape, Slot, Surroundings
 from solver.game.cards import RUN_LENGTH, Card
@@ -36,22 +35,18 @@ class Reading(NamedTuple):
         """The cost of the names that the face-up cards are given. A table may hide its suits and
         be no worse read for that, so they count for little."""
         names = (divmod(name, RUN_LENGTH) for name in self.pack.names)
-        pairs = zip(self._faces, names, strict=True)
+        pairs = zip(self.shape.faces, names, strict=True)
         return float(sum(face.ranks[rank] + face.suits[suit] / 4 for face, (suit, rank) in pairs))
 
     @property
     def forced(self) -> Floats:
         """How much less each face-up card looks like its name than like another of the pack's."""
-        return self._lead_of_others(face.costs[None] for face in self._faces)
+        return self._lead_of_others(face.costs[None] for face in self.shape.faces)
 
     @property
     def disputed(self) -> Floats:
         """Likewise, in the view that likes the name least."""
-        return self._lead_of_others(face.views for face in self._faces)
-
-    @property
-    def _faces(self) -> list[Face]:
-        return [face for column in self.shape.columns for face in column.faces]
+        return self._lead_of_others(face.views for face in self.shape.faces)
 
     def _lead_of_others(self, views: Iterable[Floats]) -> Floats:
         """If several sixes all look like fives, that is how the deck draws a six, and no lead."""

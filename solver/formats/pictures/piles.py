@@ -80,7 +80,7 @@ def read_pile(pixels: Pixels, place: Place, is_single: bool = False) -> Pile:
 
 def looked_again(pixels: Pixels, place: Place, pile: Pile) -> Pile:
     """From all the views."""
-    first = pile.looks[0] if pile.looks else look_from(View(), pixels, place, _FIRST_ROWS)
+    first = pile.looks[0]
     others = (look_from(view, pixels, place, first.end + HEADROOM) for view in _OTHER_VIEWS)
     return _pile(pixels, place, (first, *others))
 

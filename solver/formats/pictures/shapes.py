@@ -16,7 +16,7 @@ from typing import NamedTuple
 from solver.formats.pictures.counts import Count, Way, ways_to_count
 from solver.formats.pictures.neighbours import costs_in_company
 from solver.formats.pictures.other_games import stray_breaks
-from solver.formats.pictures.piles import Pile
+from solver.formats.pictures.piles import Face, Pile
 from solver.formats.pictures.pixels import Floats
 from solver.formats.pictures.strips import Place
 from solver.game.cards import RANK, RUN_LENGTH
@@ -94,8 +94,8 @@ class Shape:
         return sum(column.hidden + len(column.faces) for column in self.columns)
 
     @property
-    def face_up(self) -> int:
-        return sum(len(column.faces) for column in self.columns)
+    def faces(self) -> list[Face]:
+        return [face for column in self.columns for face in column.faces]
 
     @cached_property
     def costs(self) -> Floats:
@@ -116,7 +116,7 @@ def shapes_of(slots: list[Slot], around: Surroundings, middle: float) -> list[Sh
                 own_cost = _oddness(columns, GAMES[game], stock, finished, around)
                 shapes.append(Shape(base + cost + own_cost, game, first, columns, stock, finished))
         shapes.append(_as_seen(base + ways[0][0] + UNBALANCED, first, ways[0][1], around))
-    shapes = [shape for shape in shapes if 0 < shape.face_up <= 2 * len(RANK)]
+    shapes = [shape for shape in shapes if 0 < len(shape.faces) <= 2 * len(RANK)]
     return sorted(shapes, key=lambda shape: shape.cost)
 
 

@@ -65,7 +65,7 @@ class Sight:
         if self.scale is None:
             return ()
         first, *_, last = (slot.place for slot in self.columns)
-        rows = max(face.row for column in self._best.shape.columns for face in column.faces)
+        rows = max(face.row for face in self._best.shape.faces)
         left, top = max(0, first.middle - 0.7 * first.width), max(0, first.top - 0.3 * first.width)
         size = last.middle + 0.7 * first.width - left, (rows / CARD_WIDTH + 1.2) * first.width
         return tuple(round(self.scale * length) for length in (left, top, *size))
@@ -77,13 +77,12 @@ class Sight:
     @property
     def cards(self) -> int:
         """Those that are face up."""
-        return self._best.shape.face_up
+        return len(self._best.shape.faces)
 
     @property
     def blurriness(self) -> float:
         """The mean cost of each card's likeliest rank."""
-        faces = (face for column in self._best.shape.columns for face in column.faces)
-        return float(np.mean([face.ranks.min() for face in faces]))
+        return float(np.mean([face.ranks.min() for face in self._best.shape.faces]))
 
     @property
     def cost(self) -> float:

@@ -13,8 +13,8 @@ import solver
 from bench.tables import heading, row
 from solver.engine.board.packing import Packed
 from solver.engine.proof.exhaustion import Exhaustion
-from solver.engine.proof.known import Known
-from solver.engine.proof.relaxed_game import RelaxedGame
+from solver.engine.relaxed.known import Known
+from solver.engine.relaxed.relaxed_game import RelaxedGame
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON

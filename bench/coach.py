@@ -15,6 +15,7 @@ import click
 
 import solver
 from bench.tables import duration, heading, row
+from solver.engine.runtime.library import load_engine
 from solver.game.cards import UNKNOWN
 from solver.game.games import SPIDER
 from solver.game.moves import Move
@@ -73,11 +74,6 @@ def coached_seed(suits: int, seed: int) -> Coached:
     return coached(solver.deal(SPIDER, seed, suits=suits))
 
 
-def warm_up() -> None:
-    coached_seed(1, 0)
-    solver.solve(solver.deal("mrs-mop", 607653), max_nodes=1_000_000)
-
-
 @click.command(help=__doc__)
 @click.option("--first-seed", default=2_000_000)
 @click.option("--deals", default=300, type=click.IntRange(2))
@@ -88,7 +84,7 @@ def main(first_seed: int, deals: int, suits: tuple[int, ...], jobs: int) -> None
     heading(
         "suits", *outcomes, "moves and undos: median", "90th percentile", "wait: median", "longest"
     )
-    with ProcessPoolExecutor(jobs, initializer=warm_up) as pool:
+    with ProcessPoolExecutor(jobs, initializer=load_engine) as pool:
         for number in suits:
             seeds = range(first_seed, first_seed + deals)
             games = list(pool.map(partial(coached_seed, number), seeds))

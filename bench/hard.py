@@ -11,10 +11,10 @@ from bench.tables import duration, heading, row
 from results.store import load
 from solver.engine.board.packing import Packed
 from solver.engine.proof.exhaustion import Exhaustion
+from solver.engine.runtime.library import load_engine
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
 from solver.engine.score.guides import tuned
-from solver.engine.strategies import warm_up
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.result import UNDECIDED
 
@@ -36,7 +36,7 @@ def time_cores(game: str, deals: int, timeout: float) -> None:
 
 def cost_of_position(positions: int) -> tuple[float, float]:
     """Bytes and seconds, in the unpruned depth-first search. Needs a process of its own."""
-    warm_up()
+    load_engine()
     packed, process = Packed(solver.deal(MRS_MOP, LARGE)), psutil.Process()
     before, start = process.memory_info().rss, time.perf_counter()
     search = Exhaustion(packed, tuned(MRS_MOP, "search"), Memory(4 << 30), None)

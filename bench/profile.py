@@ -10,7 +10,7 @@ import click
 from bench.tables import duration, heading, row
 from solver.analysis.decide import decide
 from solver.deals import deal
-from solver.engine.strategies import warm_up
+from solver.engine.runtime.library import load_engine
 from solver.formats.json.batch_file import Series
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.limits import Limits
@@ -47,7 +47,7 @@ def split(game: str, seeds: range, limits: Limits) -> Counter[str]:
 @click.option("--deals", default=5000)
 @click.option("--timeout", default=10.0)
 def main(first_seed: int, deals: int, timeout: float) -> None:
-    warm_up(every_strategy=True)
+    load_engine()
     games, seeds = (MRS_MOP, SPIDER), range(first_seed, first_seed + deals)
     splits = [split(game, seeds, Limits(timeout)) for game in games]
     heading("mean time a deal", *(GAMES[game].title for game in games))

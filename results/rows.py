@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from solver.analysis.blind import DEFAULT_EFFORT
 from solver.deals import STANDARD, rules_for
 from solver.formats.json.batch_file import PLAYER, Series
 from solver.game.games import GAMES
+from solver.game.limits import DEFAULT_EFFORT
 
 SOLVITAIRE = "--removal own-column --dealing relaxed"
 MEMORY = "4G"

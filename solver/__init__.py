@@ -1,9 +1,8 @@
 """Cobweb: an exhaustive solver for Mrs. Mop, Spider and their relatives.
 
-The names listed here are the public API. The modules beneath are free to change.
+The names listed here are the public API. The modules beneath are free to change. Each is imported
+when one of its names is first used, so that a command starts quickly.
 """
-
-# ruff: noqa: F405
 
 from solver.version import __version__
 
@@ -16,15 +15,68 @@ __all__ = [
 
 TYPE_CHECKING = False  # importing `typing` would delay the command's handling of Ctrl-C
 if TYPE_CHECKING:
-    from solver.api import *  # noqa: F403
+    from solver.analysis.coach.coach import Coach
+    from solver.analysis.count import Count, count
+    from solver.analysis.hint import Hint, hint
+    from solver.analysis.review import Review
+    from solver.api.from_json import from_json
+    from solver.api.loading import load
+    from solver.api.reviewing import review
+    from solver.api.solving import solve
+    from solver.api.to_json import to_json
+    from solver.api.verifying import verify
+    from solver.api.viewing import view
+    from solver.checker.verify import Verification
+    from solver.deals import deal
+    from solver.game.blind_game import BlindGame
+    from solver.game.errors import IllegalMoveError, InputError
+    from solver.game.moves import Deal, Move, Remove, Shift
+    from solver.game.position import Position
+    from solver.game.result import Interrupted, Result
+    from solver.game.rules import Rules
+    from solver.game.sitting import Advice
+    from solver.rates.batch import batch, play
+    from solver.rates.comparison import Comparison
+    from solver.rates.rate import Rate
+    from solver.rates.report import report
 else:
+    _NAMES_BY_MODULE = {
+        "analysis.coach.coach": "Coach",
+        "analysis.count": "Count count",
+        "analysis.hint": "Hint hint",
+        "analysis.review": "Review",
+        "api.from_json": "from_json",
+        "api.loading": "load",
+        "api.reviewing": "review",
+        "api.solving": "solve",
+        "api.to_json": "to_json",
+        "api.verifying": "verify",
+        "api.viewing": "view",
+        "checker.verify": "Verification",
+        "deals": "deal",
+        "game.blind_game": "BlindGame",
+        "game.errors": "IllegalMoveError InputError",
+        "game.moves": "Deal Move Remove Shift",
+        "game.position": "Position",
+        "game.result": "Interrupted Result",
+        "game.rules": "Rules",
+        "game.sitting": "Advice",
+        "rates.batch": "batch play",
+        "rates.comparison": "Comparison",
+        "rates.rate": "Rate",
+        "rates.report": "report",
+    }
+    _MODULES = {name: m for m, names in _NAMES_BY_MODULE.items() for name in names.split()}
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        if name not in _MODULES:
             raise AttributeError(f"module 'solver' has no attribute {name!r}")
-        from solver import api
+        from importlib import import_module
 
-        return globals().setdefault(name, getattr(api, name))
+        from solver.viewer.notebook import show_in_notebooks
+
+        show_in_notebooks()
+        return globals().setdefault(name, getattr(import_module(f"solver.{_MODULES[name]}"), name))
 
     def __dir__() -> list[str]:
         return __all__

@@ -3,7 +3,6 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import threading
 from typing import NamedTuple
 
@@ -12,19 +11,10 @@ from playwright.sync_api import sync_playwright
 from waitress.server import create_server
 
 from solver.cli import main
+from solver.engine.runtime.library import load_engine
 from solver.viewer.server import application
 from tests.page import settled
 
-# The kernels, in two halves that take about as long to compile.
-HALVES = (
-    "from solver.engine.strategies import warm_up; warm_up();"
-    "from solver.engine.shorten.beams import warm_up_beam; warm_up_beam();"
-    "from solver.engine.shorten.optimal import warm_up_optimal; warm_up_optimal();"
-    "from solver.engine.blind.planner import warm_up_planner; warm_up_planner()",
-    "from solver.engine.strategies import PROOF, SCREENED_ATTEMPTS;"
-    "PROOF.warm_up(); SCREENED_ATTEMPTS.warm_up();"
-    "from solver.engine.proof.scrutiny.opinion import warm_up_scrutiny; warm_up_scrutiny()",
-)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -39,12 +29,11 @@ class Ran(NamedTuple):
 
 
 def pytest_configure(config):
-    """The kernels are compiled once, on two cores, and the processes that run the tests load them.
-    Those have a core each, so the matrix library's threads would only get in each other's way."""
+    """The engine is built once, and the processes that run the tests load it. Those have a core
+    each, so the matrix library's threads would only get in each other's way."""
     if not hasattr(config, "workerinput"):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        compilers = [subprocess.Popen([sys.executable, "-c", half]) for half in HALVES]
-        assert [compiler.wait() for compiler in compilers] == [0, 0]
+        load_engine()
 
 
 def pytest_itemcollected(item):

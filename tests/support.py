@@ -13,8 +13,8 @@ from bench.audit import is_condemned
 from solver import Position, Rules, deal
 from solver.engine.board.packing import Packed
 from solver.engine.proof.exhaustion import Exhaustion
-from solver.engine.proof.known import Known
-from solver.engine.proof.relaxed_game import RelaxedGame
+from solver.engine.relaxed.known import Known
+from solver.engine.relaxed.relaxed_game import RelaxedGame
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import tuned
@@ -182,3 +182,11 @@ def cobweb(*arguments, env=None, **options):
 def losses_by_cases():
     """Small positions whose proofs split an outline. The last is too large to search unpruned."""
     return [small_position(seed, Rules(), 5, 7, longest=3) for seed in (201, 3152, 3403, 1720)]
+
+
+def python(code, **env):
+    """Runs it in a process of its own, which shows the library's notes."""
+    command = [sys.executable, "-c", f"import logging; logging.basicConfig(level=20)\n{code}"]
+    ran = subprocess.run(command, capture_output=True, text=True, env=os.environ | env, check=False)
+    assert ran.returncode == 0, ran.stderr
+    return ran

@@ -24,7 +24,6 @@ RUNS = {
     ),
     "audit": ("--deals 30 --max-nodes 5000", "| losses that it refuted | 0 |"),
     "calibrate": ("--deals 2 --effort 1 --jobs 1 --suits 2", "| all |"),
-    "tunables": ("burst first_size --deals 1 --max-nodes 30000", "| first_size |"),
     "training.calibrate": ("--deals 2 --effort 1 --jobs 1 --suits 2 --cramped 1", "on 3 games"),
     "coach": ("--deals 2 --suits 1", "| 1 | 2 | 0 | 0 |"),
     "compare": ("./peer spider --deals 2 --timeout 5", "| Cobweb | 2 | 0 | 0 |"),
@@ -55,15 +54,6 @@ def test_every_benchmark_is_run_here():
     runnable = (path for path in modules if "__main__" in path.read_text())
     names = {".".join(path.relative_to(ROOT / "bench").with_suffix("").parts) for path in runnable}
     assert names == {*(name.split()[0] for name in RUNS), *WITH_PICTURES}
-
-
-@pytest.mark.tools
-def test_tuner_reaches_the_tunables():
-    if not os.environ.get("CI"):
-        pytest.importorskip("cma")
-    arguments = "spiderette tunables --generations 1 --population 4 --deals 1"
-    ran = CliRunner().invoke(importlib.import_module("bench.training.tune").main, arguments)
-    assert "Tuning(early_one_deck=" in ran.output
 
 
 @pytest.mark.tools

@@ -23,7 +23,8 @@ from solver.engine.blind.features import RANKED
 from solver.engine.blind.planner import Ending, Planner, trained
 from solver.engine.board.moves import IN_SUIT, MOVES, follow, generate
 from solver.engine.board.packing import Packed, decode_line, encode_line
-from solver.engine.runtime.kernel import entry, struct
+from solver.engine.runtime.building.jit import jitted
+from solver.engine.runtime.kernel import struct
 from solver.engine.runtime.memory import Memory
 from solver.formats.json.cobweb import read_move
 from solver.game.position import along
@@ -105,8 +106,8 @@ def test_plan_holds_only_the_moves_that_its_card_needs():
     assert len(lengths) > 15 and max(lengths) > 4
 
 
-@entry
-def replay(space, rows, line):
+@jitted
+def replay(space, rows, line) -> None:
     for step, move in enumerate(line):
         follow(space, rows, step + 1, move, step + 2)
 
@@ -143,8 +144,8 @@ def test_sampling_prefers_the_plan_that_keeps_a_hole():
             assert best_to_turn(view, plans, planner, 200) == thrifty
 
 
-@entry
-def list_in_suit(space, row, moves):
+@jitted
+def list_in_suit(space, row, moves) -> int:
     return generate(space, row, moves, IN_SUIT)
 
 

@@ -21,7 +21,6 @@ from solver.analysis.verify import certificate_of
 from solver.checker.clauses import Clauses
 from solver.checker.dealing import dealt
 from solver.checker.verify import check_loss
-from solver.engine.tunables import USUAL, Tuning
 from solver.formats.json.proof_file import reading_proof
 from solver.game.limits import Limits
 from solver.game.position import cards_of
@@ -233,12 +232,15 @@ FAULTS = {
     ),
 }
 MUTANTS = """
-import pickle
+import ctypes, pickle
+from llvmlite import binding
+switch = ctypes.c_int64()
+binding.add_symbol("planted_fault", ctypes.addressof(switch))
 from solver.analysis.verify import certificate_of
 from solver.checker.verify import check_loss
 from solver.engine import schedule
-from solver.engine.proof import outline
-from solver.engine.tunables import Tuning
+from functools import partial
+from solver.engine.strategy import Task
 from solver.game.limits import Limits
 from solver import deal
 small, split = pickle.load(open("lost", "rb"))
@@ -246,40 +248,46 @@ cases = [(p, 0) for p in [deal("mop", seed) for seed in (7, 109, 245, 299, 1141)
 cases += [(p, 10**9) for p in [deal("mop", seed) for seed in (102, 109)] + small]
 cases = [(p, step, "proof") for p, step in cases] + [(p, 0, "scrutiny") for p in split]
 def is_confirmed(position, step, finder):
-    schedule.STARVING_AT_ONCE = Tuning(starving_from=step)
+    schedule.Task = partial(Task, starving_from=step)
     clauses = certificate_of(position, Limits(), finder=finder)
     return check_loss(position, clauses, Limits()).outcome == "confirmed"
 for fault in range(COUNT + 1):
-    outline.SWITCH[0] = fault
+    switch.value = fault
     print(all(is_confirmed(*case) for case in cases))
 """
-# A kernel freezes a global array, but not the memory at a fixed address.
-SWITCH = """
-SWITCH = np.zeros(1, np.int64)
-from numba.core.extending import intrinsic
-from numba.core import types
-@intrinsic
-def fault(_context):
-    def load(context, builder, _signature, _args):
-        word = context.get_value_type(types.int64)
-        return builder.load(builder.inttoptr(word(SWITCH.ctypes.data), word.as_pointer()))
-    return types.int64(), load
-"""
+# An instruction that reads which fault is switched on, so that one build serves for all.
+SWITCH = {
+    "bits": """
+def fault(_: int) -> int: ...
+""",
+    "building/instructions": """
+@_instruction(bits.fault)
+def _fault(builder, word):
+    module = builder.module
+    known = module.globals.get("planted_fault")
+    return builder.load(known or ir.GlobalVariable(module, word.type, "planted_fault"))
+""",
+}
+
+
+def kernels_file(name):
+    return Path("solver/engine", f"{name}.py" if "/" in name else f"relaxed/{name}.py")
 
 
 @pytest.mark.recompiles
 def test_checker_catches_each_fault_planted_in_the_kernels(saved):
     shutil.copytree(ROOT / "solver", "solver", ignore=shutil.ignore_patterns("__pycache__"))
     for number, (name, right, wrong) in enumerate(FAULTS.values(), 1):
-        source = (path := Path(f"solver/engine/proof/{name}.py")).read_text()
+        source = (path := kernels_file(name)).read_text()
         assert source.count(right) == 1, right
-        planted = wrong.format(right).replace("FAULT", f"int(fault() == {number})")
+        planted = wrong.format(right).replace("FAULT", f"int(fault(0) == {number})")
         path.write_text(source.replace(right, planted))
     for name in {name for name, _, _ in FAULTS.values()}:
-        with open(f"solver/engine/proof/{name}.py", "a") as file:
-            file.write(
-                SWITCH if name == "outline" else "from solver.engine.proof.outline import fault\n"
-            )
+        with open(kernels_file(name), "a") as file:
+            file.write("from solver.engine.runtime.bits import fault\n")
+    for name, code in SWITCH.items():
+        with open(f"solver/engine/runtime/{name}.py", "a") as file:
+            file.write(code)
     late = (p for p in late_positions("spiderette", 150) if exhaust(p, 3000, False) is False)
     saved(pickle.dumps(([*small_losses(300), *late], losses_by_cases())), "lost")
     command = [sys.executable, "-c", MUTANTS.replace("COUNT", str(len(FAULTS)))]
@@ -289,9 +297,9 @@ def test_checker_catches_each_fault_planted_in_the_kernels(saved):
     } | dict.fromkeys(FAULTS, "False")
 
 
-@pytest.mark.parametrize("starving_from", [0, USUAL.starving_from])
+@pytest.mark.parametrize("starving_from", [0, 2000])
 def test_reasons_hold_in_every_reachable_position(monkeypatch, starving_from):
-    monkeypatch.setattr("solver.engine.tunables.USUAL", Tuning(starving_from=starving_from))
+    monkeypatch.setattr("solver.engine.schedule._STARVING_FROM", starving_from)
     claims = Counter()
     for position in small_losses(900, first=2000):
         if (positions := reachable(position, 300)) is None:

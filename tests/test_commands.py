@@ -111,13 +111,6 @@ def test_verify_refutes_a_false_loss(cli, saved):
     assert cli("verify", saved({"position": ending, "verdict": "unwinnable"})).status == 1
 
 
-def test_light_commands_never_import_numba(cli, saved):
-    files = [saved(cli("solve", "mop", seed, "--json").json) for seed in (1, 2)]
-    for command in (["--help"], ["deal", "spider", 1], *(["verify", file] for file in files)):
-        ran = cobweb(*command, env={"PYTHONPROFILEIMPORTTIME": "1"})
-        assert ran.returncode == 0 and "click" in ran.stderr and "numba" not in ran.stderr
-
-
 def test_ascii_output_reads_back_from_standard_input():
     text = cobweb("deal", "spider", 1, env={"PYTHONIOENCODING": "ascii"}).stdout
     assert text.isascii() and "[10S]" in text

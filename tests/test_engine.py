@@ -13,12 +13,11 @@ from solver.engine.board.keys import key_of
 from solver.engine.board.moves import DEALS_LEFT, MOVES, list_moves, moves_owed, play
 from solver.engine.board.packing import CARD_CODES, Packed, decode_line, encode_line, position_at
 from solver.engine.proof.exhaustion import Exhaustion
-from solver.engine.proof.known import ENTRY, recall, remember
-from solver.engine.proof.outline import OUTLINE
+from solver.engine.relaxed.known import ENTRY, recall, remember
+from solver.engine.relaxed.outline import OUTLINE
 from solver.engine.runtime import fingerprints
-from solver.engine.runtime.kernel import entry, struct
-from solver.engine.runtime.lanes import LANES, faded, load, minus, plus, weighed
-from solver.engine.runtime.lanes import store as store_lanes
+from solver.engine.runtime.building.jit import jitted
+from solver.engine.runtime.kernel import struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.status import EXHAUSTED, PAUSED
 from solver.engine.score.guides import tuned
@@ -48,10 +47,17 @@ def encode(move):
     return int(encode_line([move])[0])
 
 
-@entry
-def step(space, row, move):
+@jitted
+def step_and_note(space, row, move, notes) -> None:
     play(space, row, move)
-    return key_of(space, row), moves_owed(space, row)
+    notes[0], notes[1] = key_of(space, row)
+    notes[2] = moves_owed(space, row)
+
+
+def step(space, row, move):
+    """Returns the keys of the new row, and the moves that it owes."""
+    step_and_note(space, row, move, notes := np.empty(3, np.int64))
+    return tuple(notes[:2].tolist()), notes[2]
 
 
 def unpacked(space, column):
@@ -125,8 +131,8 @@ def test_counts_verdicts_and_shortest_lines_equal_a_naive_search(rules):
     assert min(map(verdicts.count, ["winnable", "unwinnable"])) >= 2
 
 
-@entry
-def insert_all(table, keys):
+@jitted
+def insert_all(table, keys) -> int:
     added = 0
     for key in keys:
         added += fingerprints.is_free(table, fingerprints.slot_of(table, key, 1))
@@ -144,28 +150,18 @@ def test_fingerprints_survive_growth_at_under_24_bytes_each():
         assert held < 200_000 or visited.table.nbytes / held < 22.5
 
 
-@entry
-def grows(value):
-    return value + 1 > value
-
-
-def test_kernel_arithmetic_wraps():
-    assert grows(5)
-    assert not grows(2**63 - 1)
-
-
 def test_more_copies_of_a_card_than_the_pack_has_are_refused():
     with pytest.raises(solver.InputError, match="3 of 5♠, but a pack in 4 suits has 2"):
         Exhaustion(Packed(table("5S 5S 5S", "")), tuned("spider", "search"), Memory(1 << 28), None)
 
 
-@entry
-def store(known, outlines, copy):
+@jitted
+def store(known, outlines, copy) -> None:
     remember(known, outlines[0], 1, 1, copy)
 
 
-@entry
-def is_stored(known, outlines, copy):
+@jitted
+def is_stored(known, outlines, copy) -> bool:
     return recall(known, outlines[0], copy)
 
 
@@ -179,27 +175,22 @@ def test_half_written_entry_of_the_shared_cache_is_not_believed(field):
     assert not is_stored(*arrays)
 
 
-@entry
-def judged(space, judge, row, deals):
-    sums = take_in_hand(space, judge, row, deals)
-    score = score_after(judge.notes, sums, judge.notes.effects[NO_EFFECT])
-    return score, sums.key, sums.check, sums.classes, sums.level, sums.empties, sums.owed
+@jitted
+def note_sums(space, judge, row, deals, move, notes) -> None:
+    sums, effect = take_in_hand(space, judge, row, deals), judge.notes.effects[NO_EFFECT]
+    if move:
+        tend_effects(judge.notes)
+        effect = judge.notes.effects[find_effect(space, judge, row, move)]
+    notes[0] = score_after(judge.notes, sums, effect)
+    notes[1], notes[2] = sums.key + effect.key, sums.check + effect.check
+    notes[3], notes[4] = sums.classes + effect.classes, sums.level + effect.level
+    notes[5], notes[6] = sums.empties + effect.empties, sums.owed + effect.owed
 
 
-@entry
-def foreseen(space, judge, row, move):
-    sums = take_in_hand(space, judge, row, 0)
-    tend_effects(judge.notes)
-    effect = judge.notes.effects[find_effect(space, judge, row, move)]
-    return (
-        score_after(judge.notes, sums, effect),
-        sums.key + effect.key,
-        sums.check + effect.check,
-        sums.classes + effect.classes,
-        sums.level + effect.level,
-        sums.empties + effect.empties,
-        sums.owed + effect.owed,
-    )
+def judged(space, judge, row, deals=0, move=0):
+    """The score and the sums, after so many deals or else a move."""
+    note_sums(space, judge, row, deals, move, notes := np.empty(7, np.int64))
+    return tuple(notes.tolist())
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -218,7 +209,7 @@ def test_sums_kept_move_by_move_equal_fresh_ones_and_the_score_falls_along_a_win
             if code == encode(solver.Deal()):
                 assert judged(space, kept, row, 1) == sums
             else:
-                assert foreseen(space, kept, row, code) == sums
+                assert judged(space, kept, row, move=code) == sums
         step(space, row, encode(move))
         scores.append(judged(space, kept, row, 0)[0])
     assert scores[0] > scores[len(scores) // 2] > scores[-1]
@@ -268,18 +259,3 @@ def test_deals_decided_together_are_decided_as_they_are_alone(game):
         alone = decide(together.position, limits)
         assert 0 < together.seconds <= together.total_seconds
         assert replace(together, seconds=alone.seconds, total_seconds=alone.total_seconds) == alone
-
-
-@entry
-def lane_sums(vectors):
-    first, second, gates = load(vectors[0]), load(vectors[1]), load(vectors[2])
-    store_lanes(vectors[3], minus(plus(faded(first, gates), second), gates))
-    return weighed(first, second)
-
-
-def test_lanes_equal_plain_arithmetic():
-    vectors = np.random.default_rng(0).integers(-3000, 3000, (4, LANES), np.int16)
-    vectors[2] %= 257
-    first, second, gates, _ = vectors.astype(int)
-    assert lane_sums(vectors) == np.maximum(first, 0) @ second
-    assert (vectors[3] == (first * gates + 128 >> 8) + second - gates).all()

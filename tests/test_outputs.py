@@ -85,7 +85,7 @@ def test_closed_streams_give_no_traceback(command, status):
     assert ran.returncode == status and "Traceback" not in ran.stderr
 
 
-@pytest.mark.parametrize("module", ["click", "numpy.linalg", "numba.core.types"])
+@pytest.mark.parametrize("module", ["click", "numpy.linalg", "llvmlite.binding.ffi"])
 def test_ctrl_c_during_start_up_is_quiet(module):
     code = (
         "import os, signal, sys; from solver.cli import run; sys.argv[1:] = ['solve', 'mop', '1']\n"

@@ -15,18 +15,25 @@ from solver.checker.tightening import _matched
 from solver.checker.verify import check_loss
 from solver.engine.board.packing import Packed
 from solver.engine.proof.exhaustion import Exhaustion
-from solver.engine.proof.known import Known
 from solver.engine.proof.prover import SCRUTINY
-from solver.engine.proof.relaxed_game import RelaxedGame
-from solver.engine.proof.scrutiny.cases import seek_course
-from solver.engine.proof.scrutiny.following import follow
-from solver.engine.proof.scrutiny.opinion import result_of
+from solver.engine.relaxed.known import Known
+from solver.engine.relaxed.relaxed_game import RelaxedGame
 from solver.engine.runtime.memory import Memory
+from solver.engine.scrutiny.cases import seek_course
 from solver.engine.strategy import Loss, Task
-from solver.engine.tunables import Tuning
+from solver.engine.win.following import follow
 from solver.game.limits import Limits
 from solver.game.position import along
 from tests.support import ALL_RULES, exhaust, is_dead, losses_by_cases, small_position
+
+
+def result_of(steps):
+    """Of a generator, once it has run to its end."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as stop:
+            return stop.value
 
 
 def scrutinized(position):
@@ -80,7 +87,7 @@ def test_scrutiny_alone_agrees_with_the_unpruned_search():
         if (won := exhaust(position, 5000, prunes=False)) is None:
             continue
         memory = Memory(1 << 28)
-        task = Task(Packed(position), Tuning(), memory, partial(Known, memory.share()), slice=7)
+        task = Task(Packed(position), memory, partial(Known, memory.share()), slice=7)
         finding = result_of(SCRUTINY.run(task))
         assert position.play(*finding.line).won if won else isinstance(finding, Loss)
         outcomes[won, task.counts["scrutinies"] > 0] += 1

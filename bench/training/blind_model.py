@@ -22,7 +22,8 @@ from solver.engine.blind.features import (
     RANKED_TABLES,
     SPANS,
 )
-from solver.engine.runtime.kernel import Array, Struct, entry, struct
+from solver.engine.runtime.building.jit import jitted
+from solver.engine.runtime.kernel import Array, Struct, struct
 from solver.engine.runtime.lanes import LANES
 from solver.engine.runtime.sizes import MAX_DEALS
 
@@ -39,7 +40,7 @@ _REACH = 0.7  # the weight in a target of each later forecast, against the one b
 _HEAD, _LAST, _HEIGHT, _LINKS, _UNSEEN = 0, 1, -3, -2, -1  # tables
 
 
-@entry
+@jitted
 def _gather(rows: Array, lessons: Array, vectors: Array) -> None:
     for index, lesson in enumerate(lessons):
         for feature in lesson.features[: lesson.count]:
@@ -48,7 +49,7 @@ def _gather(rows: Array, lessons: Array, vectors: Array) -> None:
                 vector[lane] += row[lane]
 
 
-@entry
+@jitted
 def _scatter(rows: Array, lessons: Array, vectors: Array) -> None:
     for index, lesson in enumerate(lessons):
         for feature in lesson.features[: lesson.count]:
@@ -57,7 +58,7 @@ def _scatter(rows: Array, lessons: Array, vectors: Array) -> None:
                 row[lane] += vector[lane]
 
 
-@entry
+@jitted
 def _to_targets(lessons: Array, chances: Array) -> None:
     """Replace each forecast by a blend of the later ones and the outcome (temporal differences),
     which is far less noisy than the outcome alone."""

@@ -20,13 +20,14 @@ import numpy as np
 
 from bench.seeds import TUNING_SEEDS
 from bench.training.self_play import varied_deal
-from solver.analysis.blind import DEFAULT_EFFORT, Player
+from solver.analysis.blind import Player
 from solver.analysis.calibration import (
     CALIBRATION_FILE,
     Calibration,
     Forecast,
     predictors,
 )
+from solver.game.limits import DEFAULT_EFFORT
 from solver.game.position import Position
 from solver.game.view import view_of
 

@@ -32,7 +32,8 @@ from solver.engine.board.moves import (
     target_of,
 )
 from solver.engine.board.packing import encode_line
-from solver.engine.runtime.kernel import Array, Struct, entry, struct
+from solver.engine.runtime.building.jit import jitted
+from solver.engine.runtime.kernel import Array, Struct, struct
 from solver.engine.runtime.sizes import MAX_DEALS, MAX_WIDTH
 from solver.engine.score.features import (
     FEATURES,
@@ -72,14 +73,14 @@ class Lesson(NamedTuple):
     weights: Array  # of the steps: more for those that waited while nodes were spent in vain
 
 
-@entry
+@jitted
 def _replay(space: Space, rows: Array, line: Array) -> None:
     """Play a line from row 1 into the next rows."""
     for step in range(len(line)):
         follow(space, rows, step + 1, line[step], step + 2)
 
 
-@entry
+@jitted
 def _note_cards(space: Space, rows: Array, nodes: Array, cards: Array) -> None:
     """For the move to each node: 64 times its high card, plus the card that it goes onto."""
     for index, node in enumerate(nodes):
@@ -97,7 +98,7 @@ def _cards(space: Space, rows: Array, nodes: Array) -> Array:
     return cards
 
 
-@entry
+@jitted
 def _add_children(
     space: Space, rows: Array, steps: int, seen: Array, moves: Struct, splits: int
 ) -> int:
@@ -115,7 +116,7 @@ def _add_children(
     return last
 
 
-@entry
+@jitted
 def _note_habits(space: Space, rows: Array, nodes: Array, habits: Array) -> None:
     for index, node in enumerate(nodes):
         parent, move = rows[node, PARENT], last_move_of(rows[node])
@@ -123,7 +124,7 @@ def _note_habits(space: Space, rows: Array, nodes: Array, habits: Array) -> None
         habits[index] = habit_of(history_of(space, rows, parent), move, kind)
 
 
-@entry
+@jitted
 def _note_parts(space: Space, keys: Array, parts: Array, runs: Array) -> None:
     """Keys are `column << 7 | deals left << 4 | index`. Columns that none needs get no height."""
     for part, key in enumerate(keys):
@@ -138,7 +139,7 @@ def _note_parts(space: Space, keys: Array, parts: Array, runs: Array) -> None:
             column = run[5]
 
 
-@entry
+@jitted
 def _note_stages(game: Struct, deals_left: int, stages: Array) -> None:
     for left in range(deals_left + 1):
         stages[left, stages.shape[1] - 1] = stage_feature(game, left)
@@ -146,13 +147,13 @@ def _note_stages(game: Struct, deals_left: int, stages: Array) -> None:
             stages[left, card] = stock_feature(game, left, card // game.width, card % game.width)
 
 
-@entry
+@jitted
 def _note_owed(space: Space, rows: Array, owed: Array) -> None:
     for index in range(len(rows)):
         owed[index] = moves_owed(space, rows[index])
 
 
-@entry
+@jitted
 def _note_new(space: Space, rows: Array, nodes: Array, seen: Array, new: Array) -> None:
     for index, node in enumerate(nodes):
         new[index] = is_new(seen, key_of(space, rows[node])[0] | 1)

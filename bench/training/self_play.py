@@ -16,7 +16,8 @@ from solver.engine.blind.features import (
 )
 from solver.engine.blind.planner import Planner
 from solver.engine.board.columns import Space
-from solver.engine.runtime.kernel import Array, Struct, entry, struct
+from solver.engine.runtime.building.jit import jitted
+from solver.engine.runtime.kernel import Array, Struct, struct
 from solver.game.games import SPIDER
 from solver.game.limits import Limits
 from solver.game.position import Position, lay_out
@@ -54,7 +55,7 @@ def varied_deal(seed: int, suits: int | None = None) -> Position:
     return deal(game, seed, suits=suits, removal=rules[0], dealing=rules[1])
 
 
-@entry
+@jitted
 def _describe(space: Space, forecaster: Forecaster, row: Array, lesson: Struct) -> bool:
     count = unseen_features(forecaster.notes.copies, lesson.features)
     for index in range(space.game.width):

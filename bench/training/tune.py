@@ -2,7 +2,6 @@
 
 KIND is search (finding a win), hard (finding one that search misses), elusive (the same with every
 move) or beam (shortening it).
-The KIND tunables tunes those of `solver/engine/tunables.py`, and prints them.
 Tune again after `bench.training.train`.
 """
 
@@ -17,7 +16,6 @@ import click
 import numpy as np
 
 from bench.training.evolution import Run, evolved, run_options
-from bench.tunables import resisting, usual_nodes
 from solver.analysis.decide import decide
 from solver.deals import deal
 from solver.engine.board.moves import TO_LENGTHEN
@@ -28,7 +26,6 @@ from solver.engine.score.guides import TUNED_FILE, Guide, family_of, tuned
 from solver.engine.score.weights import Weights
 from solver.engine.shorten.beams import swept
 from solver.engine.shorten.tidy import tidied
-from solver.engine.tunables import TUNABLES, Tuning
 from solver.engine.win.attempt import Attempt
 from solver.game.games import MRS_MOP, game_named
 from solver.game.limits import Limits
@@ -123,25 +120,12 @@ def cost_of(kind: str, positions: list[Position], weights: list[int]) -> float:
     return COSTS[kind](positions, varied(positions[0].game, kind, weights))
 
 
-def tuning_of(values: list[int]) -> Tuning:
-    pairs = zip(values, TUNABLES.values(), strict=True)
-    return Tuning(*(min(row.most, max(row.least, value)) for value, row in pairs))
-
-
-def tunables_cost(positions: list[Position], values: list[int]) -> float:
-    return float(np.log(usual_nodes(positions, tuning_of(values), 64 * ATTEMPT_SIZE)))
-
-
 @click.command(help=__doc__)
 @click.argument("game", callback=lambda _context, _parameter, name: game_named(name))
-@click.argument("kind", type=click.Choice([*COSTS, "tunables"]))
+@click.argument("kind", type=click.Choice(list(COSTS)))
 @run_options
 def main(game: str, kind: str, **options: Any) -> None:
     run = Run(**options)
-    if kind == "tunables":
-        start = np.array([row.default for row in TUNABLES.values()])
-        *_, best = evolved(start, tunables_cost, resisting(game, run.first_seed), run)
-        return click.echo(tuning_of(best))
     start = np.array(tuned(game, kind).weights)
     fresh = (deal(game, seed) for seed in count(run.first_seed))
     positions = (hard_deals if kind in ("hard", "elusive") else telling_deals)(fresh)

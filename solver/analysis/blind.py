@@ -10,13 +10,11 @@ from solver.analysis.decide import decide
 from solver.analysis.turning import best_to_turn
 from solver.game.errors import InputError
 from solver.game.games import GAMES
-from solver.game.limits import Limits, positive
+from solver.game.limits import DEFAULT_EFFORT, MOST_EFFORT, Limits, positive
 from solver.game.moves import Deal, Line
 from solver.game.position import Position
 from solver.game.view import View, view_of
 
-DEFAULT_EFFORT = 5
-MOST_EFFORT = 10
 _PLAN_NODES = 1000  # times the square of the effort
 _LAST_TRY_NODES = 30_000  # before giving up
 _ENDGAME_NODES = 30_000  # times the effort
@@ -74,11 +72,10 @@ class Player:
 
     def __init__(self, table: Position | View, effort: int, variation: int = 0) -> None:
         """It takes only the game and the rules from `table`."""
-        from solver.engine.blind.planner import Planner, warm_up_planner
-        from solver.engine.strategies import warm_up
+        from solver.engine.blind.planner import Planner
+        from solver.engine.runtime.library import load_engine
 
-        warm_up()
-        warm_up_planner()
+        load_engine()
         self._planner, self._helper = (Planner(table.game, table.rules) for _ in range(2))
         self._samples = effort >= _LEAST_EFFORT_TO_SAMPLE and not variation
         self._effort, self._variation, self._endgame_nodes = effort, variation, 0

@@ -3,13 +3,14 @@
 import time
 from dataclasses import dataclass
 
+from solver.game.answers import Answer
 from solver.game.deck import checked
 from solver.game.limits import Limits, Progress, limits_from, unwatched
 from solver.game.position import Position
 
 
 @dataclass(frozen=True)
-class Count:
+class Count(Answer):
     """`limit` names what stopped a count that is not complete."""
 
     positions: int
@@ -38,9 +39,9 @@ def count_positions(
     position: Position, limits: Limits, progress: Progress = unwatched
 ) -> tuple[int, str | None]:
     from solver.engine.proof.prover import census
-    from solver.engine.strategies import warm_up
+    from solver.engine.runtime.library import load_engine
 
-    warm_up(every_strategy=True)
+    load_engine()
     deadline, positions = time.perf_counter() + limits.seconds, 0
     for positions, complete in census(position, limits):
         if complete:

@@ -22,10 +22,10 @@ def decide_each(
 ) -> list[Result]:
     """As `decide`, but it begins with every position's first attempt. Taking turns, the search and
     the referee would push each other out of the processor's cache."""
-    from solver.engine.strategies import warm_up
+    from solver.engine.runtime.library import load_engine
     from solver.engine.win.first_attempt import make_first_attempt
 
-    warm_up()
+    load_engine()
     firsts = [make_first_attempt(position, limits) for position in positions]
     pairs = zip(positions, firsts, strict=True)
     return [decide(position, limits, shorten=shorten, first=own) for position, own in pairs]
@@ -46,17 +46,14 @@ def decide(
     """The position must be legal and settled. With `shorten` None the line is left as it was found.
     With `exact_cover` a proof takes longer, to show more cards covered. If `repeatable`, the clock
     may stop the search but has no say in which line it gives."""
+    from solver.engine.runtime.library import load_engine
     from solver.engine.schedule import search
-    from solver.engine.strategies import warm_up
     from solver.engine.strategy import Loss
-    from solver.engine.tunables import NEVER_STARVING, USUAL
 
-    warm_up()
-    tuning = NEVER_STARVING if exact_cover else USUAL
+    load_engine()
     start = time.perf_counter() - (first.seconds if first else 0)
-    conclusion = search(position, limits, jobs, progress, tuning, stats, first, repeatable)
-    finding, finder, limit, nodes, counted, warming = conclusion
-    start += warming
+    conclusion = search(position, limits, jobs, progress, exact_cover, stats, first, repeatable)
+    finding, finder, limit, nodes, counted = conclusion
     seconds = _since(start)
     if finding is None:
         result = Result(position, UNDECIDED, (), nodes, seconds, limit=limit, stats=counted)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
-from solver.analysis.blind import DEFAULT_EFFORT, checked_effort, first_plan
+from solver.analysis.blind import checked_effort, first_plan
 from solver.analysis.bound import lower_bound
 from solver.analysis.calibration import win_chance
 from solver.analysis.coach.leads import best_lead, remembers_cards
@@ -15,10 +15,18 @@ from solver.analysis.decide import decide
 from solver.analysis.onward import after_shuffle, onward
 from solver.analysis.placements import likeliest_line, survey, with_forced_cards
 from solver.analysis.unseen import answer, loss_wherever
-from solver.game.answers import optional, unprinted
+from solver.game.answers import Answer, optional, unprinted
 from solver.game.cards import UNKNOWN, Card
 from solver.game.errors import IllegalMoveError, InputError, quoted
-from solver.game.limits import Limits, Progress, extra_seconds, limits_from, positive, unwatched
+from solver.game.limits import (
+    DEFAULT_EFFORT,
+    Limits,
+    Progress,
+    extra_seconds,
+    limits_from,
+    positive,
+    unwatched,
+)
 from solver.game.moves import Line, Move
 from solver.game.position import Position
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Placements, Result, Verdict
@@ -45,7 +53,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Hint:
+class Hint(Answer):
     """`move` is what to play, and `moves` the rest of its line."""
 
     verdict: Verdict

@@ -62,14 +62,14 @@ def survey(
 
     The placements share the time limit. One that runs out of its share counts as unknown.
     """
-    from solver.engine.strategies import warm_up
+    from solver.engine.runtime.library import load_engine
 
     possible = orders_of(unseen)
     if possible <= MOST_PLACEMENTS * sample // SAMPLE:
         tables = [filled(position, order) for order in _orders(Counter(unseen))]
     else:
         tables = list(islice(samples(position, unseen), sample))
-    warm_up(every_strategy=True)
+    load_engine()
     deadline, results = time.perf_counter() + limits.seconds, []
     for index, table in enumerate(tables):
         left, waiting = deadline - time.perf_counter(), len(tables) - index

@@ -5,7 +5,7 @@ from typing import Literal
 
 from solver.analysis.decide import decide
 from solver.analysis.unseen import loss_wherever
-from solver.game.answers import unprinted
+from solver.game.answers import Answer, unprinted
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
 from solver.game.position import Position, along, has_unknown
@@ -15,7 +15,7 @@ _MOST_UNKNOWN = 6
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Answer):
     """Moves count from 1. `lost_between` has the first and the last that may have lost the game."""
 
     outcome: Literal["still-winnable", "never-winnable", "lost", "unknown"]

@@ -32,13 +32,12 @@ def shortened(
     result: Result, extra: Extra, memory: int, progress: Progress, repeatable: bool
 ) -> Result:
     """Seconds that must be `repeatable` are counted in nodes, as the brief effort is."""
-    from solver.engine.shorten.beams import shorter_lines, warm_up_beam
+    from solver.engine.shorten.beams import shorter_lines
 
     line, bound = result.moves, lower_bound(result.position)
     if len(line) <= bound:
         return result
     try:
-        warm_up_beam()
         start, seconds = time.perf_counter(), _BRIEF_SECONDS if extra == BRIEF else float(extra)
         by_nodes = repeatable or extra == BRIEF
         deadline = math.inf if by_nodes else start + seconds
@@ -59,12 +58,11 @@ def shortened(
 
 def shortest(result: Result, limits: Limits, progress: Progress) -> Result:
     """With a line proved shortest, or else with the bound that A* reached within the limits."""
-    from solver.engine.shorten.optimal import improvements, warm_up_optimal
+    from solver.engine.shorten.optimal import improvements
 
     if len(result.moves) > _LONGEST_PROVABLE:
         return result
     try:
-        warm_up_optimal()
         deadline = time.perf_counter() + limits.seconds
         for line, bound in improvements(result.position, result.moves, limits):
             result = replace(result, moves=line, lower_bound=max(bound, result.lower_bound or 0))

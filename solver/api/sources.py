@@ -3,21 +3,19 @@
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeAlias
 
-from solver.deals import STANDARD
 from solver.formats.files import FileName, blaming, decoded, first_bytes, name_of
 from solver.formats.json import coach_file
 from solver.formats.load import load_file, load_moves, read_table
 from solver.formats.loaded import Loaded, Settings
+from solver.formats.titles import titled
+from solver.game.blind_game import BlindGame
 from solver.game.deck import checked, unseen_cards
 from solver.game.errors import InputError, quoted
-from solver.game.games import GAMES
 from solver.game.moves import Move
 from solver.game.position import Position, check_form
 from solver.game.result import Result
-from solver.rates.batch import BlindGame
 
 Source: TypeAlias = Result | BlindGame | Position | FileName | Loaded
 Moves: TypeAlias = Iterable[Move] | FileName
@@ -63,20 +61,10 @@ def coached_game(source: Source, flags: Settings) -> Loaded | None:
         return Loaded(start, tuple(unseen_cards(start)), start, sitting.played)
 
 
-def titled(loaded: Loaded, name: FileName) -> Loaded:
-    """A file with no title of its own goes by its name, unless it is the result of a seed."""
-    if loaded.title or (loaded.seed is not None and loaded.verdict):
-        return loaded
-    title = f"{GAMES[loaded.position.game].title} from {Path(name_of(name)).name}"
-    return replace(loaded, title=title)
-
-
-def title_of(loaded: Loaded) -> str:
-    seed = "" if loaded.seed is None else f", seed {loaded.seed}"
-    numbering = "" if loaded.numbering in (None, STANDARD) else f" ({loaded.numbering} numbering)"
-    return loaded.title or GAMES[loaded.position.game].title + seed + numbering
-
-
 def _under(position: Position, flags: Settings) -> Position:
     check_form(position)
     return replace(position, rules=flags.applied_to(position.rules))
+
+
+def source_name(source: Source) -> str:
+    return name_of(source) if isinstance(source, str | os.PathLike) else "the position"

@@ -8,7 +8,7 @@ from typing import Literal
 from solver.checker.certificate import Certificate, FlawError
 from solver.checker.memo import forget, keep_within
 from solver.collector import collector_paused
-from solver.game.answers import optional
+from solver.game.answers import Answer, optional
 from solver.game.errors import IllegalMoveError, plural
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
@@ -18,7 +18,7 @@ _STEPS_TO_A_LOOK = 256  # at how much the checker remembers
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Answer):
     """Whether the checker bears a result out."""
 
     outcome: Literal["confirmed", "refuted", "unconfirmed"]

@@ -23,7 +23,7 @@ def run() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
     sys.unraisablehook = _unraisable
-    gc.set_threshold(1_000_000)  # importing Numba is otherwise mostly garbage collection
+    gc.set_threshold(1_000_000)  # importing is otherwise much garbage collection
     try:
         from solver.cli.output import prepare_streams
 
@@ -46,7 +46,7 @@ def _interrupt(_signal: int, frame: FrameType | None) -> None:
 
 
 def _unraisable(fault: "sys.UnraisableHookArgs") -> None:
-    """Ctrl-C within a finaliser or one of LLVM's callbacks cannot be passed up."""
+    """Ctrl-C within a finaliser cannot be passed up."""
     if fault.exc_type is KeyboardInterrupt:
         os._exit(INTERRUPTED)
     sys.__unraisablehook__(fault)

@@ -5,7 +5,7 @@ import click
 import solver
 from solver.cli import options
 from solver.cli.options import LimitOptions, NumberingOptions, RuleOptions, SeriesOptions
-from solver.cli.output import progress_bar
+from solver.cli.progress import progress_bar
 from solver.cli.rates import say_interrupted, say_rate
 from solver.game.result import Interrupted
 

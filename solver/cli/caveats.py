@@ -1,6 +1,5 @@
 """Saying that a verdict on a picture rests on its doubts."""
 
-from solver.analysis.rivals import holds_for_all
 from solver.cli.options import LimitOptions
 from solver.formats.loaded import Loaded
 from solver.game.errors import plural
@@ -14,6 +13,8 @@ def caveat_on(
     """A line for the player, and what to add to the JSON."""
     if not source.doubtful:
         return "", {}
+    from solver.analysis.rivals import holds_for_all
+
     if source.rivals and holds_for_all(result, source.rivals, limits_from(**limits)):
         but = ", but the moves are for this one" * (result.verdict == WINNABLE)
         return f"That holds for every way to read the doubtful cards{but}.", {}

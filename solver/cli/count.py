@@ -4,8 +4,10 @@ import click
 
 import solver
 from solver.cli import options
+from solver.cli.answers import say_json
 from solver.cli.options import LimitOptions
-from solver.cli.output import progress_bar, say, say_json
+from solver.cli.output import say
+from solver.cli.progress import progress_bar
 from solver.cli.source import one_deal
 from solver.cli.verdicts import limit_text
 from solver.formats.loaded import Loaded

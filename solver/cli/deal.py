@@ -6,7 +6,8 @@ import click
 
 import solver
 from solver.cli import options
-from solver.cli.output import say, say_json
+from solver.cli.answers import say_json
+from solver.cli.output import say
 from solver.cli.source import one_deal, say_table
 from solver.formats.loaded import Loaded
 

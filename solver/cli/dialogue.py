@@ -6,7 +6,8 @@ import sys
 from solver.analysis.coach import wording
 from solver.analysis.coach.advising import can_begin_again
 from solver.analysis.coach.coach import Coach
-from solver.cli.output import card_name, complain, say, say_line
+from solver.cli.answers import card_name, say_line
+from solver.cli.output import complain, say
 from solver.formats.load import glimpse_in
 from solver.formats.typed import move_list
 from solver.formats.typed.printing import table_text

@@ -1,28 +1,26 @@
 """The subcommands together, and the exit status that each fault gives."""
 
 import sys
+from collections import UserDict
+from importlib import import_module
+from typing import Any
 
 import click
 
-from solver.cli import (
-    INTERRUPTED,
-    batch,
-    coach,
-    count,
-    deal,
-    hint,
-    play,
-    report,
-    review,
-    solve,
-    verify,
-    view,
-)
-from solver.cli.output import BAD_INPUT, complain, discard, is_closed_pipe, showing_log
+from solver.cli import INTERRUPTED
+from solver.cli.output import BAD_INPUT, complain, discard, is_closed_pipe
+from solver.cli.progress import showing_log
 from solver.game.errors import IllegalMoveError, InputError
 from solver.version import __version__
 
-_COMMANDS = (solve, deal, coach, hint, review, view, verify, count, batch, report, play)
+_COMMANDS = "solve deal coach hint review view verify count batch report play build"
+
+
+class _Commands(UserDict[str, Any]):
+    """Each is imported from the module of its name, and only if it is used."""
+
+    def __getitem__(self, name: str) -> Any:
+        return import_module(self.data[name]).command
 
 
 class _Group(click.Group):
@@ -32,7 +30,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[module.command for module in _COMMANDS],
+    commands=_Commands({name: f"solver.cli.{name}" for name in _COMMANDS.split()}),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="cobweb")

@@ -5,9 +5,11 @@ import click
 import solver
 from solver.analysis.hint import Hint
 from solver.cli import options
+from solver.cli.answers import card_name, say_json, say_line
 from solver.cli.caveats import caveat_on
 from solver.cli.options import LimitOptions
-from solver.cli.output import card_name, progress_bar, say, say_json, say_line
+from solver.cli.output import say
+from solver.cli.progress import progress_bar
 from solver.cli.source import one_deal
 from solver.cli.verdicts import verdict_text
 from solver.formats.load import load_moves

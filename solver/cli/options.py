@@ -8,8 +8,8 @@ from typing import Any, TypeAlias, TypedDict
 
 import click
 
-from solver.analysis.blind import DEFAULT_EFFORT, MOST_EFFORT
 from solver.deals import NUMBERINGS
+from solver.game.limits import DEFAULT_EFFORT, MOST_EFFORT
 from solver.game.rules import OPTIONS
 
 _Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]

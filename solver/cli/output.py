@@ -2,23 +2,11 @@
 
 import errno
 import io
-import json
-import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import IO, NoReturn
+from typing import IO
 
 import click
-
-import solver
-from solver.api.answers import Answer
-from solver.formats.typed.printing import move_texts
-from solver.game.cards import Card, face
-from solver.game.limits import Progress, unwatched
-from solver.game.moves import Move
-from solver.game.position import Position
 
 REFUTED, BAD_INPUT, UNCONFIRMED = 1, 2, 3
 
@@ -48,32 +36,6 @@ def discard(stream: IO[str]) -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-class _Notes(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        say(printable(record.getMessage()), err=True)
-
-
-@contextmanager
-def showing_log() -> Iterator[None]:
-    """The library's notes go to standard error. Dask's tracebacks of a lost scheduler do not."""
-    log, handler = logging.getLogger("solver"), _Notes()
-    log.setLevel(logging.INFO)
-    log.addHandler(handler)
-    for name in ("distributed.client", "distributed.batched", "tornado.application"):
-        logging.getLogger(name).disabled = True
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
-
-
-def card_name(card: Card) -> str:
-    """Red suits are red on a terminal, unless NO_COLOR is set."""
-    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    red = card[1] in "HD" and wanted and sys.stdout.isatty()
-    return click.style(face(card), fg="red") if red else face(card)
-
-
 def say(text: str = "", *, err: bool = False, ends_line: bool = True) -> None:
     stream = sys.stderr if err else sys.stdout
     try:
@@ -88,15 +50,6 @@ def say(text: str = "", *, err: bool = False, ends_line: bool = True) -> None:
         discard(stream)  # the reader has left, but files and the exit status still matter
 
 
-def say_json(value: Position | Answer, more: dict[str, object] | None = None) -> None:
-    say(json.dumps(solver.to_json(value) | (more or {})))
-
-
-def say_line(position: Position, moves: Iterable[Move], first: int = 1) -> None:
-    texts = enumerate(move_texts(position, moves, card_name), first)
-    say("\n".join(f"{number:4}. {text}" for number, text in texts))
-
-
 def complain(message: str) -> None:
     say(f"Error: {printable(message)}", err=True)
 
@@ -104,39 +57,3 @@ def complain(message: str) -> None:
 def printable(text: str) -> str:
     """On one line, and with no control characters from a user's file."""
     return "".join(c if c.isprintable() else "?" for c in " ".join(text.split()))
-
-
-@contextmanager
-def progress_bar() -> Iterator[Progress]:
-    """On a terminal, a bar for whichever work is in hand, once that has taken a while."""
-    if not sys.stderr.isatty():
-        yield unwatched
-        return
-    from tqdm import tqdm
-
-    bars: dict[str, tqdm[NoReturn]] = {}
-
-    def show(unit: str, done: int, total: int | None) -> None:
-        if unit not in bars:
-            close()
-            bars[unit] = tqdm(
-                total=total,
-                unit=f" {unit}",
-                unit_scale=total is None and unit != "moves",
-                bar_format="shortening: {n} moves [{elapsed}]" if unit == "moves" else None,
-                delay=0.7,
-                leave=False,
-                miniters=0,
-                smoothing=0.02,
-                dynamic_ncols=True,
-            )
-        bars[unit].update(done - bars[unit].n)
-
-    def close() -> None:
-        while bars:
-            bars.popitem()[1].close()
-
-    try:
-        yield show
-    finally:
-        close()

@@ -6,8 +6,10 @@ import click
 
 import solver
 from solver.cli import options
+from solver.cli.answers import say_json, say_line
 from solver.cli.options import LimitOptions, NumberingOptions, RuleOptions, SeriesOptions
-from solver.cli.output import progress_bar, say, say_json, say_line
+from solver.cli.output import say
+from solver.cli.progress import progress_bar
 from solver.cli.rates import say_interrupted, say_rate
 from solver.cli.source import say_table, source_of
 from solver.formats.loaded import Loaded

@@ -2,8 +2,9 @@
 
 from solver.analysis.wilson import percent_range
 from solver.cli import INTERRUPTED
+from solver.cli.answers import say_json
 from solver.cli.options import SeriesOptions
-from solver.cli.output import BAD_INPUT, printable, say, say_json
+from solver.cli.output import BAD_INPUT, printable, say
 from solver.game.errors import plural
 from solver.game.result import VERDICTS
 from solver.rates.rate import Rate, series_of

@@ -6,7 +6,8 @@ import click
 
 import solver
 from solver.cli import options
-from solver.cli.output import say, say_json
+from solver.cli.answers import say_json
+from solver.cli.output import say
 from solver.cli.rates import say_rate
 from solver.formats.json.batch_file import OUTCOMES
 from solver.game.errors import plural

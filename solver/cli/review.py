@@ -5,8 +5,10 @@ import click
 import solver
 from solver.analysis.review import Review
 from solver.cli import options
+from solver.cli.answers import card_name, say_json, say_line
 from solver.cli.options import LimitOptions, RuleOptions
-from solver.cli.output import card_name, progress_bar, say, say_json, say_line
+from solver.cli.output import say
+from solver.cli.progress import progress_bar
 from solver.cli.source import played_game
 from solver.formats.loaded import Loaded
 from solver.formats.typed.printing import move_texts

@@ -6,14 +6,16 @@ from pathlib import Path
 import click
 
 import solver
-from solver.api.sources import title_of
 from solver.cli import INTERRUPTED, options
+from solver.cli.answers import say_json, say_line
 from solver.cli.caveats import caveat_on
 from solver.cli.options import LimitOptions
-from solver.cli.output import progress_bar, say, say_json, say_line
+from solver.cli.output import say
+from solver.cli.progress import progress_bar
 from solver.cli.source import one_deal, say_table
 from solver.cli.verdicts import verdict_text
 from solver.formats.loaded import Loaded
+from solver.formats.titles import title_of
 from solver.game.limits import BRIEF
 from solver.game.result import WINNABLE, Interrupted
 

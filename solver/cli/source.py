@@ -8,14 +8,14 @@ from typing import Any
 import click
 
 import solver
-from solver.api.sources import title_of, titled
 from solver.cli import options
+from solver.cli.answers import card_name
 from solver.cli.options import NumberingOptions, RuleOptions
-from solver.cli.output import card_name, printable, say
+from solver.cli.output import printable, say
 from solver.deals import game_number
 from solver.formats.files import blaming
-from solver.formats.load import load_file
 from solver.formats.loaded import Loaded, Settings
+from solver.formats.titles import title_of, titled
 from solver.formats.typed.printing import table_text
 from solver.game.errors import InputError
 
@@ -83,6 +83,8 @@ def source_of(
     if file is not None:
         if seed is not None or numbering["numbering"]:
             raise InputError("--file takes no seed or --numbering")
+        from solver.formats.load import load_file  # with every reader
+
         flags = Settings(**rules, game=game, face_up=numbering["face_up"], removed=removed)
         loaded = load_file(file, flags)
         with blaming(file):

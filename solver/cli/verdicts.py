@@ -2,15 +2,13 @@
 
 from solver.analysis.bound import length_text
 from solver.analysis.placements import MOST_PLACEMENTS
-from solver.analysis.wilson import percent_range
+from solver.cli.answers import card_name
 from solver.cli.options import LimitOptions
-from solver.cli.output import card_name
 from solver.game.cards import shown_as
 from solver.game.deck import unseen_cards
 from solver.game.errors import plural
 from solver.game.limits import format_size, limits_from
 from solver.game.result import UNDECIDED, UNWINNABLE, VERDICTS, Placements, Result
-from solver.rates.interval import Tally
 
 
 def verdict_text(result: Result, limits: LimitOptions) -> str:
@@ -50,6 +48,9 @@ def _placements_text(result: Result, found: Placements, limits: LimitOptions) ->
     figures = f"{found.winnable} can be won, {found.unwinnable} cannot"
     figures += f", {found.unknown} stayed undecided" if found.unknown else ""
     if not complete:
+        from solver.analysis.wilson import percent_range
+        from solver.rates.interval import Tally
+
         tally = Tally({verdict: getattr(found, verdict) for verdict in VERDICTS})
         figures += f" (95% interval {percent_range(tally.interval)})"
     if found.verdict == UNWINNABLE:

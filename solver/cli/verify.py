@@ -6,8 +6,10 @@ import click
 
 import solver
 from solver.cli import options
+from solver.cli.answers import say_json
 from solver.cli.options import LimitOptions, RuleOptions
-from solver.cli.output import REFUTED, UNCONFIRMED, progress_bar, say, say_json
+from solver.cli.output import REFUTED, UNCONFIRMED, say
+from solver.cli.progress import progress_bar
 from solver.cli.source import played_game
 from solver.cli.verdicts import limit_text
 from solver.formats.loaded import Loaded

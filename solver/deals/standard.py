@@ -1,9 +1,7 @@
 """The standard numbering: for four suits, the deals of Solvitaire's `--random SEED`."""
 
-import threading
+import random
 from functools import cache
-
-import numpy as np
 
 from solver.deals.layout import dealt, in_rows
 from solver.game.cards import RANKS, Card, with_suits
@@ -12,26 +10,26 @@ from solver.game.position import Position
 from solver.game.rules import Rules
 
 _TOP = 0xFFFFFFFF
-_BUCKETS = [(i, _TOP // (i + 1) + (_TOP % (i + 1) == i)) for i in range(103, 0, -1)]
-
-# numpy's legacy generator is MT19937 with `init_genrand`, and its stream is frozen for good.
-# Seeding one again is ten times quicker than making one.
-_twister = np.random.RandomState(0)
-_twister_lock = threading.Lock()
 
 
 def deal(game: str, seed: int, rules: Rules) -> Position:
-    deck = list(_new_deck(rules.suits) * GAMES[game].decks)
-    buckets = _BUCKETS[1 - len(deck) :]
-    with _twister_lock:
-        _twister.seed(seed)
-        words = _draw(len(buckets))
-        for i, bucket in buckets:
-            while (j := (words or _draw(1)).pop() // bucket) > i:
-                pass
-            deck[i], deck[j] = deck[j], deck[i]
+    deck, draw = list(new_deck(rules.suits) * GAMES[game].decks), _twister(seed).getrandbits
+    for i in range(len(deck) - 1, 0, -1):
+        bucket = (_TOP + 1) // (i + 1)
+        while (j := draw(32) // bucket) > i:
+            pass
+        deck[i], deck[j] = deck[j], deck[i]
     order = _order(game)
     return dealt(game, deck[len(order) - 1 :: -1] + deck[len(order) :], order, rules)
+
+
+def _twister(seed: int) -> random.Random:
+    """Python's generator is MT19937 too, but it would be seeded in another way."""
+    words = [word := seed]
+    words += [word := 1812433253 * (word ^ word >> 30) + n & _TOP for n in range(1, 624)]
+    twister = random.Random(0)
+    twister.setstate((3, (*words, len(words)), None))
+    return twister
 
 
 @cache
@@ -43,12 +41,6 @@ def _order(game: str) -> list[int]:
     return [len(heights) - 1 - index for index in in_rows(heights[::-1])]
 
 
-def _draw(count: int) -> list[int]:
-    """The next words, the first of them last."""
-    words: list[int] = _twister.randint(0, 1 << 32, count, np.uint32).tolist()
-    return words[::-1]
-
-
 @cache
-def _new_deck(suits: int) -> tuple[Card, ...]:
+def new_deck(suits: int) -> tuple[Card, ...]:
     return tuple(with_suits(rank + suit, suits) for rank in RANKS for suit in "CHSD")

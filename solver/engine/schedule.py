@@ -3,25 +3,27 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
 from solver.engine.board.packing import Packed
-from solver.engine.proof.known import Known
+from solver.engine.relaxed.known import Known
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
 from solver.engine.strategies import STRATEGIES
 from solver.engine.strategy import Loss, Step, Strategy, Task, Win, Writing
-from solver.engine.tunables import STARVING_AT_ONCE, USUAL, Tuning
 from solver.engine.turns import Turns
 from solver.engine.win.first_attempt import FirstAttempt, make_first_attempt
 from solver.engine.win.restarts import ATTEMPTS, burst_after
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
 from solver.game.position import Position
 from solver.game.result import Stats
+
+_STARVING_FROM = 2000  # steps of the relaxed game. A proof without that test tells more of why.
+_NEVER = 1 << 62
 
 
 class Conclusion(NamedTuple):
@@ -32,7 +34,6 @@ class Conclusion(NamedTuple):
     limit: str | None
     nodes: int
     stats: Stats | None = None
-    warming: float = 0.0  # the seconds in which the first worker compiled or loaded kernels
 
 
 @dataclass
@@ -41,7 +42,7 @@ class _Race:
 
     packed: Packed
     limits: Limits
-    tuning: Tuning
+    starving_from: int
     first: FirstAttempt
     deadline: float
     spent: list[int]  # by each worker, since the first attempt
@@ -49,7 +50,6 @@ class _Race:
     known: Known | None  # a cache for all, unless runs must repeat
     runs: list["_Running"] = field(default_factory=list)
     finish: float = math.inf  # no worker need go beyond this many nodes of its own
-    warming: float = 0.0
 
     @property
     def jobs(self) -> int:
@@ -79,7 +79,7 @@ def search(
     limits: Limits,
     jobs: int = 1,
     progress: Progress = unwatched,
-    tuning: Tuning = USUAL,
+    exact_cover: bool = False,
     stats: bool = False,
     first: FirstAttempt | None = None,
     repeatable: bool = False,
@@ -87,9 +87,10 @@ def search(
     """Decide a settled position within the limits. Its `first` attempt may have been made.
 
     Under a time limit the workers help each other, so that which line is found depends on their
-    pace. If it must be `repeatable`, they work as under a node limit alone.
+    pace. If it must be `repeatable`, they work as under a node limit alone. For an `exact_cover`
+    a proof takes longer, and shows more cards to be covered for good.
     """
-    first = first or make_first_attempt(position, limits, tuning)
+    first = first or make_first_attempt(position, limits)
     if first.line is not None:
         counted = _stats_of([], first) if stats else None
         return Conclusion(Win("best-first", first.line), ATTEMPTS.name, None, first.nodes, counted)
@@ -97,20 +98,22 @@ def search(
     jobs = max(1, min(jobs, limits.memory // LEAST_MEMORY, limits.nodes - first.nodes))
     memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
     shares_cache = jobs > 1 and limits.timeout is not None and not repeatable
-    shared = Known(memory.share(), tuning) if shares_cache else None
-    race = _Race(Packed(position), limits, tuning, first, deadline, [0] * jobs, memory, shared)
+    shared = Known(memory.share()) if shares_cache else None
+    starving_from = _NEVER if exact_cover else _STARVING_FROM
+    race = _Race(
+        Packed(position), limits, starving_from, first, deadline, [0] * jobs, memory, shared
+    )
     best = _work(race, 0, progress) if jobs == 1 else _work_together(race, progress)
     counted = _stats_of(race.runs, first) if stats else None
-    return best._replace(nodes=first.nodes + sum(race.spent), stats=counted, warming=race.warming)
+    return best._replace(nodes=first.nodes + sum(race.spent), stats=counted)
 
 
 def write_down(position: Position, finder: str | None, memory_limit: int) -> Iterator[Writing]:
     """The certificate of a loss, by the strategy that found it or else by the first that can."""
     strategy = next(m for m in STRATEGIES if m.certify and finder in (None, m.name))
     assert strategy.certify
-    strategy.warm_up()
     memory = Memory(memory_limit)
-    task = Task(Packed(position), STARVING_AT_ONCE, memory, cache(lambda: Known(memory)))
+    task = Task(Packed(position), memory, cache(lambda: Known(memory)))
     return strategy.certify(task)
 
 
@@ -131,36 +134,26 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     strategies = {m.name: m for m in STRATEGIES if not m.is_one_search or race.known or worker == 0}
     running, own_cache = dict[str, _Running](), race.known
     spent_first, is_stuck = race.first.nodes, race.first.is_stuck
-    turns = Turns(
-        race.packed.position, race.tuning, is_stuck * burst_after(spent_first, race.tuning)
-    )
+    turns = Turns(race.packed.position, is_stuck * burst_after(spent_first))
     budget = (race.limits.nodes - spent_first) // race.jobs
-    nodes, patience, deadline = 0, math.inf, race.deadline
+    nodes, patience = 0, math.inf
 
     def known() -> Known:
         nonlocal own_cache
-        own_cache = own_cache or Known(memory, race.tuning)
+        own_cache = own_cache or Known(memory)
         return own_cache
-
-    def off_the_clock(warm_up: Callable[[], None]) -> None:
-        nonlocal deadline
-        start = time.perf_counter()
-        warm_up()
-        deadline += (seconds := time.perf_counter() - start)
-        race.warming += seconds * (worker == 0)
 
     try:
         while nodes <= race.finish:
             # 1. Stop at a limit.
-            if limit := _limit_hit(nodes, budget, deadline, patience if strategies else 0):
+            if limit := _limit_hit(nodes, budget, race.deadline, patience if strategies else 0):
                 if limit == "memory":
                     race.finish = min(race.finish, nodes)
                 return Conclusion(None, None, limit, nodes)
-            # 2. Choose a strategy, and begin it at its first turn. Compiling is not on the clock.
+            # 2. Choose a strategy, and begin it at its first turn.
             strategy = strategies[turn := turns.next(strategies.values(), nodes)]
             if turn not in running:
-                off_the_clock(strategy.warm_up)
-                parts = race.packed, race.tuning, memory.share(), known, off_the_clock
+                parts = race.packed, memory.share(), known, race.starving_from
                 task = Task(*parts, worker, race.jobs, is_stuck)
                 running[turn] = _Running(strategy, task)
             # 3. Give it a slice.

@@ -7,21 +7,14 @@ None if it can do no more.
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from solver.collector import collector_paused
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE, Search
 from solver.engine.runtime.status import PAUSED
-from solver.engine.tunables import Tuning
-from solver.game.limits import LEAST_MEMORY
 from solver.game.moves import Line
-from solver.game.position import Position
 from solver.game.result import Facts
-
-_TINY = Position((("2S",), ("AS",)), (0, 0))
 
 
 class Win(NamedTuple):
@@ -62,14 +55,12 @@ class Task:
     """What the schedule gives a strategy."""
 
     packed: Packed
-    tuning: Tuning
     memory: Memory
     known: Callable[[], Any]  # the cache of dead outlines, which all strategies share
-    # Calls a function that compiles or loads kernels, and keeps that time from the limit.
-    off_the_clock: Callable[[Callable[[], None]], None] = lambda warm_up: warm_up()
+    starving_from: int = 0  # the step of the relaxed game from which it applies that test
     worker: int = 0
     workers: int = 1
-    is_stuck: bool = False  # the first attempt ran out of moves
+    is_stuck: bool = False  # an attempt has run out of moves
     slice: int = SLICE  # the most nodes that the next step may spend
     counts: Counter[str] = field(default_factory=Counter)  # for `--stats`
 
@@ -93,7 +84,6 @@ class Strategy(NamedTuple):
     name: str
     share: Share
     run: Callable[[Task], Run]
-    warm_up: Callable[[], None] = lambda: None
     # For one that can return a `Loss`: proves it again, slice by slice. Ends if memory does.
     certify: Callable[[Task], Iterator[Writing]] | None = None
     counters: tuple[str, ...] = ()  # that it always reports in `Task.counts`
@@ -112,15 +102,3 @@ def steps_of(search: Search, task: Task, stuck_for: int = 0) -> Generator[Step, 
         yield Step(search.nodes - before, stuck_for=stuck_for)
         stuck_for = 0
     return status
-
-
-def warms_up(trial: Callable[[Packed, Memory], object]) -> Callable[[], None]:
-    """Turns a use of some kernels on a tiny position into a function that loads or compiles them,
-    once, so that no clock need count that."""
-
-    @cache
-    def warm_up() -> None:
-        with collector_paused():
-            trial(Packed(_TINY), Memory(4 * LEAST_MEMORY))
-
-    return warm_up

@@ -3,21 +3,22 @@
 from collections.abc import Collection
 
 from solver.engine.strategy import Step, Strategy
-from solver.engine.tunables import Tuning
 from solver.game.games import GAMES
 from solver.game.position import Position
+
+_EARLY = {1: 25_000, 2: 100_000}  # the nodes of the early stage, by the number of decks
+_LONG_STOCK = 40  # cards
 
 
 class Turns:
     """Each step earns every strategy its share of the nodes spent, and costs the one that took it
     all of them. The strategy that is owed most goes next."""
 
-    def __init__(self, position: Position, tuning: Tuning, stuck_for: int) -> None:
+    def __init__(self, position: Position, stuck_for: int) -> None:
         self._has_stock = bool(position.stock)
-        is_one_deck = GAMES[position.game].decks == 1
-        self._early = tuning.early_one_deck if is_one_deck else tuning.early_two_decks
+        self._early = _EARLY[GAMES[position.game].decks]
         # With a long stock a loss is very rare, and the relaxed game is slow to find its hope.
-        self._is_roomy, self._is_hopeful = False, len(position.stock) >= tuning.long_stock
+        self._is_roomy, self._is_hopeful = False, len(position.stock) >= _LONG_STOCK
         self._is_drowning = False
         self._stuck_for = stuck_for  # nodes
         self._owed: dict[str, float] = {}  # likewise, by strategy

@@ -1,7 +1,11 @@
-"""Marks for the fields of an *answer*: a dataclass that a command prints as JSON."""
+"""Answers, and marks for their fields."""
 
-from dataclasses import field
+from dataclasses import Field, field, fields
 from typing import Any
+
+
+class Answer:
+    """A dataclass that a command prints as JSON."""
 
 
 def optional() -> Any:
@@ -12,3 +16,8 @@ def optional() -> Any:
 def unprinted(default: object = None) -> Any:
     """A field that the JSON never has."""
     return field(default=default, compare=False, repr=False)
+
+
+def printed_fields(answer: Any) -> list[Field[Any]]:
+    """Of an answer, of its class, or of a dataclass within it."""
+    return [each for each in fields(answer) if each.compare]

@@ -12,6 +12,7 @@ from solver.game.errors import InputError, quoted
 DEFAULT_TIMEOUT = 60.0
 DEFAULT_MEMORY = 1 << 30
 LEAST_MEMORY = 8 << 20
+DEFAULT_EFFORT, MOST_EFFORT = 5, 10  # the strength of the blind player
 _UNITS = "KMGT"
 
 # Called now and then with a unit such as "positions", the amount done, and the total if known.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
-from solver.game.answers import optional, unprinted
+from solver.game.answers import Answer, optional, unprinted
 from solver.game.moves import Move
 from solver.game.position import Position
 from solver.game.score import windows_score
@@ -65,7 +65,7 @@ class Placements:
 
 
 @dataclass(frozen=True)
-class Result:
+class Result(Answer):
     """A verdict on a position, and for `winnable` a line that the referee has replayed."""
 
     position: Position

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, Self, TypeAlias
 
-from solver.game.answers import optional
+from solver.game.answers import Answer, optional
 from solver.game.cards import RUN_LENGTH, SUITS, UNKNOWN, Card, face, shown_as, whole_run
 from solver.game.deck import unseen_cards
 from solver.game.doubts import Draft, Spot, number_at
@@ -31,7 +31,7 @@ def checked_undo(undo: object) -> Undo:
 
 
 @dataclass(frozen=True)
-class Advice:
+class Advice(Answer):
     """Take back `undo` moves, of which a deal is one, and then play `moves`. Only the last of
     those can show a new card. With neither, the game is won, lost or given up."""
 

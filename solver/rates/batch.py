@@ -2,20 +2,28 @@
 
 import logging
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeAlias
 
-from solver.analysis.blind import DEFAULT_EFFORT, check_has_hidden_cards, checked_effort, play_blind
+from solver.analysis.blind import check_has_hidden_cards, checked_effort, play_blind
 from solver.analysis.wilson import wilson
 from solver.deals import NUMBERINGS, STANDARD, checked_seed, game_number, rules_for
 from solver.formats.files import FileName
 from solver.formats.json.batch_file import PLAYER, Series
 from solver.formats.loaded import Settings, game_of
+from solver.game.blind_game import BlindGame
 from solver.game.deck import checked
 from solver.game.errors import InputError
 from solver.game.games import game_named
-from solver.game.limits import Limits, Progress, extra_seconds, limits_from, positive, unwatched
-from solver.game.moves import Line
+from solver.game.limits import (
+    DEFAULT_EFFORT,
+    Limits,
+    Progress,
+    extra_seconds,
+    limits_from,
+    positive,
+    unwatched,
+)
 from solver.game.position import Position
 from solver.game.result import Interrupted
 from solver.rates.own_deals import own_deals
@@ -27,21 +35,6 @@ from solver.rates.work import Item, Job, position_of
 Deals: TypeAlias = FileName | Iterable[Position]
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class BlindGame:
-    """One game of the blind player. `deals`, `won` and `interval` are as in a `Rate` of one."""
-
-    position: Position
-    moves: Line
-    deals: int
-    won: int
-    interval: tuple[float, float]
-    effort: int
-    seconds: float
-    seed: int | None = None
-    numbering: str | None = None
 
 
 def batch(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from solver.analysis.wilson import Z_95
 from solver.formats.json.batch_file import WON, Outcome
+from solver.game.answers import Answer
 from solver.game.result import UNDECIDED, WINNABLE
 from solver.rates.entries import Entries
 from solver.rates.rate import Rate, series_of
@@ -15,7 +16,7 @@ _WINS = WINNABLE, WON
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Answer):
     """Two series on the deals that they share. `outcomes` counts those by the first's outcome,
     then by the second's."""
 

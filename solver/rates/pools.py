@@ -18,7 +18,7 @@ import psutil
 from solver.formats.json.batch_file import Record
 from solver.game.errors import InputError
 from solver.game.limits import DEFAULT_MEMORY, LEAST_MEMORY, format_size, positive
-from solver.rates.work import Item, Job, prepare, run_items
+from solver.rates.work import Item, Job, run_items
 
 _WATCH_SECONDS = 0.1
 _CGROUP_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
@@ -68,7 +68,7 @@ class LocalPool:
     def _start(self) -> loky.ProcessPoolExecutor:
         """Loky keeps within Windows' 61 workers. Forked ones inherit the loaded engine. Loky's
         own, unlike spawned ones, do not run the caller's script again."""
-        # Loky renews a worker that has grown, as by compiling a late kernel. No deal is lost.
+        # Loky renews a worker that has grown. No deal is lost.
         warnings.filterwarnings("ignore", "A worker was restarted", UserWarning, "loky")
         chosen = multiprocessing.get_start_method(allow_none=True)
         forks = chosen == "fork" or (chosen is None and sys.platform == "linux")
@@ -83,12 +83,14 @@ def _workers(jobs: int | None) -> int:
     return int(loky.cpu_count()) if jobs is None else positive(jobs, "jobs")
 
 
-def open_pool(job: Job, jobs: int | None, scheduler: str | None) -> Pool:
+def open_pool(jobs: int | None, scheduler: str | None) -> Pool:
     if scheduler:
         from solver.rates.cluster import ClusterPool
 
         return ClusterPool(scheduler)
-    prepare(job)  # once, here, rather than in every worker
+    from solver.engine.runtime.library import load_engine
+
+    load_engine()  # once, here, rather than in every worker
     return LocalPool(_workers(jobs))
 
 

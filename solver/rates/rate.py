@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from solver.formats.json.batch_file import WON, Series
-from solver.game.answers import optional, unprinted
+from solver.game.answers import Answer, optional, unprinted
 from solver.game.errors import InputError
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE
 from solver.game.rules import Rules
@@ -28,7 +28,7 @@ class Grade:
 
 
 @dataclass(frozen=True)
-class Rate:
+class Rate(Answer):
     """The solver's deals count by verdict, and blind games as `won`. Graded deals have both:
     there `won` counts the deals that some try won, and the interval is that of `winnable`."""
 

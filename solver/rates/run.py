@@ -66,7 +66,7 @@ def run_series(job: Job, items: Iterable[Item], total: int | None, run: Run) -> 
         with ExitStack() as stack:
             ledger = stack.enter_context(open_ledger(out, job.series, job.limits)) if out else None
             series = ledger.series if ledger else series
-            pool = stack.enter_context(closing(open_pool(job, run.jobs, run.scheduler)))
+            pool = stack.enter_context(closing(open_pool(run.jobs, run.scheduler)))
             deals = Dispatcher(
                 job, map(note, items), pool, ledger, ledger.append if ledger else keep
             )

@@ -33,20 +33,6 @@ class Job:
     shorten: float = 0.0
 
 
-def prepare(job: Job) -> None:
-    """Load or compile the kernels that a job needs."""
-    from solver.engine.shorten.beams import warm_up_beam
-    from solver.engine.strategies import warm_up
-
-    warm_up(every_strategy=True)
-    if job.series.effort is not None:
-        from solver.engine.blind.planner import warm_up_planner
-
-        warm_up_planner()
-    if job.shorten:
-        warm_up_beam()
-
-
 def run_items(job: Job, items: list[Item]) -> list[Record]:
     positions = [position_of(job.series, item) for item in items]
     if job.series.is_blind:

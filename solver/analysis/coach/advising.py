@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from solver.analysis.blind import DEFAULT_EFFORT
 from solver.analysis.coach.leads import (
     NODES,
     best_lead,
@@ -25,7 +24,7 @@ from solver.analysis.placements import orders_of, survey
 from solver.analysis.unseen import loss_wherever
 from solver.game.cards import UNKNOWN
 from solver.game.deck import unseen_cards
-from solver.game.limits import BRIEF, Limits
+from solver.game.limits import BRIEF, DEFAULT_EFFORT, Limits
 from solver.game.moves import Deal, Line
 from solver.game.position import Position, deals_left, has_unknown
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result, Verdict

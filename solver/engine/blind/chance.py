@@ -6,7 +6,7 @@ of a win, in whole numbers, so that every machine plays alike.
 """
 
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from solver.engine.blind.features import (
 )
 from solver.engine.board.columns import ACE, FACE_DOWN, KING, MYSTERY, Space
 from solver.engine.runtime.bits import wipe
-from solver.engine.runtime.kernel import Array, Struct, inlined, kernel
+from solver.engine.runtime.kernel import Array, Struct, bundle, inlined, kernel
 from solver.engine.runtime.lanes import LANES, Lanes, load, plus, store, weighed
 from solver.engine.runtime.networks import Layout
 
@@ -68,11 +68,12 @@ NOTES = np.dtype(
 )
 
 
+@bundle
 class Forecaster(NamedTuple):
     """A network, and what one search has worked out with it."""
 
-    network: Struct
-    notes: Struct
+    network: Annotated[Struct, NETWORK]
+    notes: Annotated[Struct, NOTES]
 
 
 @kernel

@@ -9,6 +9,8 @@ from solver.engine.board.columns import EMPTY, MYSTERY, Space
 from solver.engine.board.moves import (
     OFF_TABLE,
     PARENT,
+    MoveCodes,
+    Rows,
     last_move_of,
     source_of,
     splits_run,
@@ -52,7 +54,7 @@ def _turns_card(space: Space, rows: Array, node: int) -> bool:
 
 
 @entry
-def first_turn(space: Space, rows: Array, node: int, line: Array) -> int:
+def first_turn(space: Space, rows: Rows, node: int, line: MoveCodes) -> int:
     """Write those moves of the line to `node` into `line`, reversed, and return their number."""
     best, least = 1, 1 << 30
     while node > 1:

@@ -4,11 +4,11 @@ The terms order the search, and the network judges each table that it expands. I
 turned card as if that fitted nowhere, so a plan counts on no luck.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from solver.engine.blind.chance import ODDS_ONE, Forecaster, begin, is_turning, odds_of
+from solver.engine.blind.chance import ODDS_ONE, OUTLOOK, Forecaster, begin, is_turning, odds_of
 from solver.engine.blind.sums import score_of, sums_after, sums_of
 from solver.engine.blind.terms import Scorer
 from solver.engine.board.columns import (
@@ -181,9 +181,9 @@ def look_ahead(
     scorer: Scorer,
     forecaster: Forecaster,
     queues: Queues,
-    outlook: Struct,
-    cards: Array,
-    best: Array,
+    outlook: Annotated[Struct, OUTLOOK],
+    cards: Annotated[Array, np.uint16],
+    best: Annotated[Array, BEST],
     budget: int,
 ) -> int:
     """Search best-first from row 1, whose deals left are 0: unseen stock gives columns no identity.

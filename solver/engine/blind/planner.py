@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.deals import deal
 from solver.engine.blind import lookahead
 from solver.engine.blind.chance import LAYOUT, NOTES, ODDS_ONE, OUTLOOK, Forecaster
 from solver.engine.blind.features import circumstances
@@ -21,23 +20,22 @@ from solver.engine.board.moves import (
     MOST_NEW_COLUMNS,
     MOVES,
     PARENT,
-    ROW_WORDS,
+    ROW,
     depth_of,
 )
 from solver.engine.board.packing import CARD_CODES, Packed, decode_line
-from solver.engine.runtime.kernel import Struct, in_python, struct
+from solver.engine.runtime.kernel import Struct, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import new_queues
 from solver.engine.runtime.sizes import MAX_BLIND_WIDTH
-from solver.engine.strategy import warms_up
 from solver.engine.win.frontier import STATE, Frontier, line_to
 from solver.game.cards import SUITS, UNKNOWN, Card
 from solver.game.errors import InputError
-from solver.game.games import GAMES, SPIDER
+from solver.game.games import GAMES
 from solver.game.moves import Deal, Line
 from solver.game.position import Position
 from solver.game.rules import Rules
-from solver.game.view import View, view_of
+from solver.game.view import View
 
 TERMS_FILE = Path(__file__).with_name("terms.json")
 NETWORK_FILE = Path(__file__).with_name("chance.network")
@@ -104,11 +102,11 @@ class Planner:
         if (budget := min(budget, _MOST_NODES)) != self._budget:
             self._make_room(budget)
         self._frontier.state["splits"] = splits
-        columns = b"".join(map(_packed, view.remembered or view.hidden, view.face_up))
+        columns = bytearray().join(map(_packed, view.remembered or view.hidden, view.face_up))
         self.nodes += lookahead.look_ahead(
             self.space,
             self._frontier,
-            Scorer(self._terms, self._facts, self._known),
+            self._scorer,
             self.forecaster,
             self._queues,
             _outlook(view.game, view.rules, view.deals_left, view.finished),
@@ -130,9 +128,9 @@ class Planner:
             columns=memory.extended("columns", self.space.columns[:1].copy(), columns),
             slots=memory.empty("slots", 2 * columns, self.space.slots.dtype),
         )
-        self._facts, self._known = memory.zeros("facts", columns, FACTS), np.ones(1, np.int64)
-        rows = memory.zeros("rows", (budget + _SPARE_ROWS) * ROW_WORDS, np.dtype("u4"))
-        self.rows = rows.reshape(-1, ROW_WORDS)
+        facts = memory.zeros("facts", columns, FACTS)
+        self._scorer = Scorer(self._terms, facts, np.ones(1, np.int64))
+        self.rows = memory.zeros("rows", budget + _SPARE_ROWS, ROW)
         slots = 1 << (4 * room // 3).bit_length()
         seen, met = (
             memory.empty("seen", slots, np.dtype("i8")),
@@ -143,7 +141,7 @@ class Planner:
 
     def moves(self, ending: Ending) -> Line:
         """Those of its moves that turn a card, or else all of them and the deal."""
-        line = np.empty(in_python(depth_of)(self.rows[ending.row]), np.uint16)
+        line = np.empty(depth_of(self.rows[ending.row]), np.uint16)
         count = first_turn(self.space, self.rows, ending.row, line)
         return decode_line(line[:count][::-1]) or (*line_to(self.rows, ending.row), Deal())
 
@@ -156,10 +154,3 @@ class Planner:
 
     def close(self) -> None:
         self._memory.release()
-
-
-@warms_up
-def warm_up_planner(_packed: Packed, _memory: Memory) -> None:
-    planner = Planner(SPIDER, Rules())
-    planner.moves(*planner.endings(view_of(deal(SPIDER, 0)), 1))
-    planner.close()

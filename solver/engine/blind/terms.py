@@ -3,13 +3,13 @@
 Each column's own terms are worked out once, in its `FACTS`. `sums` adds up the rest.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from solver.engine.board.columns import ACE, FACE_DOWN, KING, MYSTERY, Space, is_parent, length_of
 from solver.engine.runtime.bits import wide
-from solver.engine.runtime.kernel import Array, Struct, kernel
+from solver.engine.runtime.kernel import Array, Struct, bundle, kernel
 
 
 class Terms(NamedTuple):
@@ -68,10 +68,11 @@ FACTS = np.dtype(
 )
 
 
+@bundle
 class Scorer(NamedTuple):
-    terms: Struct
-    facts: Array  # of each column
-    known: Array  # one number: the columns so far that have theirs
+    terms: Annotated[Struct, TERMS]
+    facts: Annotated[Array, FACTS]  # of each column
+    known: Annotated[Array, np.int64]  # one number: the columns so far that have theirs
 
 
 @kernel

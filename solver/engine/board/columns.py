@@ -4,12 +4,12 @@ A column is an id: the column beneath it plus its last run. Its record caches it
 and some counts, so a move costs two look-ups however tall the columns are.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
 
 from solver.engine.runtime.bits import mix, random_words, wipe
-from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
+from solver.engine.runtime.kernel import Array, Struct, bundle, entry, inlined, kernel
 from solver.engine.runtime.sizes import MAX_DEALS
 
 ACE, KING = 1, 13
@@ -54,18 +54,19 @@ GAME = np.dtype(
     ],
     align=True,
 )
-
+PackedGame: TypeAlias = Annotated[Struct, GAME]
 
 _ZOBRIST = random_words(1, 2 * FACE_DOWN)
 _ZOBRIST_CHECK = random_words(2, 2 * FACE_DOWN)
 
 
+@bundle
 class Space(NamedTuple):
     """What one search knows of its game."""
 
-    columns: Array
-    slots: Array  # an open-addressed index of `columns`
-    game: Struct
+    columns: Annotated[Array, COLUMN]
+    slots: Annotated[Array, np.uint32]  # an open-addressed index of `columns`
+    game: PackedGame
 
 
 @kernel

@@ -5,6 +5,8 @@ search notes how it got there: the parent's row, and the depth above the last mo
 a count, a target and a source in four bits each: 0x253 takes two cards from column 3 to column 5.
 """
 
+from typing import Annotated, TypeAlias
+
 import numpy as np
 
 from solver.engine.board.columns import (
@@ -26,6 +28,7 @@ from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
 from solver.engine.runtime.sizes import MAX_CARDS, MAX_WIDTH
 
 ROW_WORDS = 16
+ROW = np.dtype((np.uint32, ROW_WORDS))
 DEALS_LEFT, PARENT, LAST_MOVE = range(MAX_WIDTH, ROW_WORDS)
 MOVE_BITS = 12
 
@@ -42,6 +45,11 @@ MOVES = np.dtype(
     [("ending_in", "u2", (16,)), ("codes", "u2", (MOST_MOVES,))],  # columns by last rank; the list
     align=True,
 )
+
+Row: TypeAlias = Annotated[Array, np.uint32]
+Rows: TypeAlias = Annotated[Array, ROW]
+MoveList: TypeAlias = Annotated[Struct, MOVES]
+MoveCodes: TypeAlias = Annotated[Array, np.uint16]
 
 
 @kernel
@@ -239,7 +247,7 @@ def follow(space: Space, rows: Array, parent: int, move: int, node: int) -> None
 
 
 @entry
-def list_moves(space: Space, row: Array, moves: Struct) -> int:
+def list_moves(space: Space, row: Row, moves: MoveList) -> int:
     """Every move of a row, the deal included."""
     total = generate(space, row, moves, FREELY)
     moves.codes[total] = DEAL

@@ -4,6 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable
 from itertools import product
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -25,9 +26,17 @@ from solver.engine.board.columns import (
     settled,
     stacked,
 )
-from solver.engine.board.moves import DEAL, DEALS_LEFT, MOVE_BITS, OFF_TABLE, ROW_WORDS, move_of
+from solver.engine.board.moves import (
+    DEAL,
+    DEALS_LEFT,
+    MOVE_BITS,
+    OFF_TABLE,
+    ROW_WORDS,
+    Row,
+    move_of,
+)
 from solver.engine.runtime.bits import wipe
-from solver.engine.runtime.kernel import Array, Struct, entry, in_python, struct
+from solver.engine.runtime.kernel import Array, Struct, entry, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.sizes import MAX_CARDS, MAX_DEALS, MAX_WIDTH
 from solver.game.cards import RANK, SUITS, Card, face
@@ -43,7 +52,7 @@ _FIRST_COLUMNS = 1 << 13
 _TARGETS = range(OFF_TABLE + 2)
 # Of moves, by count, target and source, with columns from 1.
 _CODES = [
-    [[in_python(move_of)(s - 1, t - 1, count) for s in range(MAX_WIDTH + 1)] for t in _TARGETS]
+    [[move_of(s - 1, t - 1, count) for s in range(MAX_WIDTH + 1)] for t in _TARGETS]
     for count in range(KING + 1)
 ]
 
@@ -59,6 +68,7 @@ _LISTING = np.dtype(
         ("cards", "u1", (128,)),  # column by column, then the stock, then zeros
     ]
 )
+Listing: TypeAlias = Annotated[Struct, _LISTING]
 
 
 def listing_of(position: Position) -> Struct:
@@ -121,7 +131,7 @@ def widened(space: Space, memory: Memory) -> Space:
 
 
 @entry
-def unpack(listing: Struct, space: Space, row: Array) -> None:
+def unpack(listing: Listing, space: Space, row: Row) -> None:
     """Make a space that of a position, whatever it held before, and write the position's row."""
     game, card = space.game, 0
     game.width, game.removal = listing.width, listing.removal
@@ -147,7 +157,7 @@ def cards_in(space: Space, column: int) -> tuple[tuple[Card, ...], int]:
         return (), 0
     run, beneath = (int(space.columns[column][name]) for name in ("run", "beneath"))
     cards, hidden = cards_in(space, beneath)
-    own = (_CARD_NAMES[(run & 63) - i] for i in range(in_python(length_of)(run)))
+    own = (_CARD_NAMES[(run & 63) - i] for i in range(length_of(run)))
     return (*cards, *own), hidden + (run >= FACE_DOWN)
 
 

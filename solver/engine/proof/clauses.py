@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 from solver.engine.board.columns import KING, Space
 from solver.engine.board.moves import DEALS_LEFT
 from solver.engine.board.packing import cards_in
-from solver.engine.proof.journal import COVER_NOTE, HELD_NOTE, OUTLINE_NOTE, Journal
-from solver.engine.proof.outline import BARE, EXPOSED, GROUNDED, LOOSE
+from solver.engine.relaxed.journal import COVER_NOTE, HELD_NOTE, OUTLINE_NOTE, Journal
+from solver.engine.relaxed.outline import BARE, EXPOSED, GROUNDED, LOOSE
 from solver.engine.runtime.kernel import Array
 from solver.engine.runtime.sizes import MAX_DEALS
 from solver.game.position import Position, deals_left

@@ -1,6 +1,6 @@
 """The complete depth-first search: it proves losses and counts positions."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from solver.engine.board.moves import (
     FREELY,
     MOST_MOVES,
     OFF_TABLE,
+    MoveList,
+    Rows,
     copy_row,
     generate,
     has_room,
@@ -21,11 +23,11 @@ from solver.engine.board.moves import (
     source_of,
     target_of,
 )
-from solver.engine.proof.journal import HELD_NOTE, POSITION_NOTE, is_full, note_row
-from solver.engine.proof.relaxed_game import DEAD, HOPEFUL, OPEN, RelaxedTables, ask
+from solver.engine.relaxed.journal import HELD_NOTE, POSITION_NOTE, is_full, note_row
+from solver.engine.relaxed.relaxed_game import DEAD, HOPEFUL, OPEN, RelaxedTables, ask
 from solver.engine.runtime.bits import prefetch
-from solver.engine.runtime.fingerprints import home_of, insert, is_free, slot_of
-from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
+from solver.engine.runtime.fingerprints import Prints, home_of, insert, is_free, slot_of
+from solver.engine.runtime.kernel import Array, Struct, bundle, entry, inlined, kernel
 from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, REFERRED, WON
 from solver.engine.score.judge import Judge, find_effect, score_after, take_in_hand, tend_effects
@@ -58,14 +60,15 @@ _LAST_BIT, _ALL = 15, 0xFFFF  # the last bit stands for all further children and
 IN_HAND = MAX_DEALS + 1
 
 
+@bundle
 class Walk(NamedTuple):
     """The tables of the search."""
 
-    visited: Array
-    path: Array
-    rows: Array
-    moves: Struct
-    state: Struct
+    visited: Prints
+    path: Annotated[Array, STEP]
+    rows: Rows
+    moves: MoveList
+    state: Annotated[Struct, STATE]
     judge: Judge
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from solver.engine.board.moves import MOVES
 from solver.engine.board.packing import Packed, decode_line, widened
 from solver.engine.proof import depth_first
-from solver.engine.proof.known import Known
-from solver.engine.proof.relaxed_game import DEAD, HOPEFUL, RelaxedGame, by_deals_left
+from solver.engine.relaxed.known import Known
+from solver.engine.relaxed.relaxed_game import DEAD, HOPEFUL, RelaxedGame, by_deals_left
 from solver.engine.runtime.fingerprints import Fingerprints
 from solver.engine.runtime.kernel import Array, struct
 from solver.engine.runtime.memory import Memory

@@ -15,19 +15,21 @@ import numpy as np
 from solver.engine.board.packing import Packed
 from solver.engine.proof.clauses import Clauses
 from solver.engine.proof.exhaustion import Exhaustion
-from solver.engine.proof.known import Known
-from solver.engine.proof.relaxed_game import COUNTERS, RelaxedGame
-from solver.engine.runtime.fingerprints import Fingerprints
+from solver.engine.proof.opinion import Scrutiny
+from solver.engine.relaxed.known import Known
+from solver.engine.relaxed.relaxed_game import COUNTERS, RelaxedGame
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, REFERRED
 from solver.engine.score.guides import tuned
-from solver.engine.strategy import Loss, Run, Share, Step, Strategy, Task, Win, Writing, warms_up
+from solver.engine.strategy import Loss, Run, Share, Step, Strategy, Task, Win, Writing
 from solver.game.limits import Limits
 from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import Facts
 
+_FIRST_SLICE = 256  # nodes; the slices then double
+_DROWNING = 20_000  # positions with no stock
 _DROWNING_SHARE = 1 / 3  # of the memory: with more, a drowning proof would crowd out the others
 
 
@@ -39,7 +41,7 @@ class _Prover:
         self.relaxed_game = RelaxedGame(
             task.known(),
             task.memory,
-            task.tuning,
+            task.starving_from,
             worker=task.worker,
             trusts_cases=scrutinizes,
             keeps_notes=keeps_notes,
@@ -66,11 +68,11 @@ class _Prover:
 
     @property
     def _is_drowning(self) -> bool:
-        return not self._scrutinizes and self.search.stockless >= self._task.tuning.scrutiny_from
+        return not self._scrutinizes and self.search.stockless >= _DROWNING
 
     def _slice(self) -> Generator[Step, None, int]:
         """The first ones are short, since they soon show whether it deserves more."""
-        before, most = self.search.nodes, max(self._task.tuning.first_slice, self.nodes)
+        before, most = self.search.nodes, max(_FIRST_SLICE, self.nodes)
         status = self.search.advance(min(self._task.slice, most))
         self.nodes += (spent := self.search.nodes - before)
         yield Step(
@@ -83,9 +85,6 @@ class _Prover:
 
     def _scrutinize(self) -> Generator[Step, None, Line]:
         """The position in hand. Returns a winning line, or no moves."""
-        from solver.engine.proof.scrutiny.opinion import Scrutiny, warm_up_scrutiny
-
-        self._task.off_the_clock(warm_up_scrutiny)
         scrutiny = Scrutiny(self._task, self.search, self.relaxed_game)
         for owed in scrutiny.run():
             self.nodes += owed
@@ -146,18 +145,10 @@ def _write_down(task: Task, *, scrutinizes: bool) -> Iterator[Writing]:
         task.memory.release()
 
 
-@warms_up
-def _warm_up(packed: Packed, memory: Memory) -> None:
-    guide = tuned(packed.position.game, "search")
-    Exhaustion(packed, guide, memory, RelaxedGame(Known(memory), memory)).advance(1)
-    list(Fingerprints(memory.share()).grown())
-
-
 PROOF = Strategy(
     "proof",
     Share(stuck=1, cramped=2, early=1, late=3, late_with_stock=5, hopeful=2, hopeful_with_stock=4),
     partial(_prove, scrutinizes=False),
-    _warm_up,
     partial(_write_down, scrutinizes=False),
     COUNTERS,
     lead=1,
@@ -167,7 +158,6 @@ SCRUTINY = Strategy(
     "scrutiny",
     PROOF.share,
     partial(_prove, scrutinizes=True),
-    _warm_up,
     partial(_write_down, scrutinizes=True),
     ("scrutinies", "definite courses"),
     patience=4,

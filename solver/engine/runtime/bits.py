@@ -1,67 +1,40 @@
-"""Single machine instructions that Numba does not expose, and the hashing built on them."""
+"""Single machine instructions, and the hashing built on them.
+
+The first five say in Python what `building/instructions.py` has a kernel do in their place.
+"""
 
 import random
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.core.extending import intrinsic
 
 from solver.engine.runtime.kernel import Array, kernel
 
-_WORD = types.int64
-_EIGHT_WORDS = ir.VectorType(ir.IntType(8), 64)
+_UNSIGNED = (1 << 64) - 1
 
 
-def _popcount(_context: Any, value: Any) -> Any:
-    return _WORD(_WORD), lambda _c, builder, _s, args: builder.ctpop(args[0])
+def popcount(word: int) -> int:
+    return (word & _UNSIGNED).bit_count()
 
 
-def _lowest_bit(_context: Any, value: Any) -> Any:
-    return _WORD(_WORD), lambda _c, builder, _s, args: builder.cttz(args[0], cgutils.true_bit)
+def lowest_bit(word: int) -> int:
+    """The number of the lowest bit that is set. There must be one."""
+    return (word & -word).bit_length() - 1
 
 
-def _high_product(_context: Any, left: Any, right: Any) -> Any:
-    def emit(_c: Any, builder: Any, _s: Any, args: Any) -> Any:
-        wide = ir.IntType(128)
-        product = builder.mul(builder.zext(args[0], wide), builder.zext(args[1], wide))
-        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
-
-    return _WORD(_WORD, _WORD), emit
+def high_product(left: int, right: int) -> int:
+    """The upper 64 bits of the product of two unsigned words."""
+    high = (left & _UNSIGNED) * (right & _UNSIGNED) >> 64
+    return high - (high >> 63 << 64)
 
 
-def _prefetch(_context: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, _s: Any, args: Any) -> Any:
-        data = context.make_array(array)(context, builder, args[0]).data
-        address = builder.bitcast(builder.gep(data, [args[1]]), cgutils.voidptr_t)
-        flag = cgutils.int32_t
-        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        builder.call(function, [address, flag(1), flag(3), flag(1)])
-        return context.get_dummy_value()
-
-    return types.none(array, _WORD), emit
+def prefetch(array: Array, index: int) -> None:
+    """Have the processor begin to load an item."""
 
 
-def _nonzero_bytes(_context: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, _s: Any, args: Any) -> Any:
-        data, kind = context.make_array(array)(context, builder, args[0]).data, _EIGHT_WORDS
-        each = builder.load(
-            builder.bitcast(builder.gep(data, [args[1]]), kind.as_pointer()), align=8
-        )
-        return builder.bitcast(builder.icmp_unsigned("!=", each, kind(None)), ir.IntType(64))
-
-    return _WORD(array, _WORD), emit
-
-
-popcount: Callable[[int], int] = intrinsic(_popcount)
-lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
-high_product: Callable[[int, int], int] = intrinsic(_high_product)
-prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)
-# Of eight words from an index on: a bit for each byte.
-nonzero_bytes: Callable[[Array, int], int] = intrinsic(_nonzero_bytes)
+def nonzero_bytes(words: Array, index: int) -> int:
+    """Of eight words from an index on: a bit for each byte."""
+    bits = np.packbits(words[index : index + 8].view(np.uint8) != 0, bitorder="little")
+    return int(bits.view(np.int64)[0])
 
 
 @kernel

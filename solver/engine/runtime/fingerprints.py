@@ -5,6 +5,7 @@ by a fifth in place, from the top down, and never needs an old and a new copy at
 """
 
 from collections.abc import Iterator
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from solver.engine.runtime.kernel import Array, entry, kernel
 from solver.engine.runtime.memory import Memory
 
 _ENTRY = np.dtype([("key", "i8"), ("check", "i8")])
+Prints: TypeAlias = Annotated[Array, _ENTRY]
 _FIRST_SLOTS = 1 << 13
 _FULLEST = 0.86
 _GROWTH = 1.2
@@ -46,7 +48,7 @@ def insert(table: Array, key: int, check: int) -> None:
 
 
 @entry
-def _rehash(table: Array, source: Array, start: int, stop: int) -> None:
+def _rehash(table: Prints, source: Prints, start: int, stop: int) -> None:
     """Move `source[start:stop]`, which may be part of `table`, to where they now belong."""
     for slot in range(stop - 1, start - 1, -1):
         if not is_free(source, slot):

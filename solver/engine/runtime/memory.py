@@ -113,7 +113,7 @@ class Memory:
 
     def empty(self, name: str, count: int, dtype: np.dtype[Any]) -> Array:
         size = count * dtype.itemsize
-        return self._hold(name, size, lambda: _allocate(size)).view(dtype)
+        return np.frombuffer(self._hold(name, size, lambda: _allocate(size)), dtype)
 
     def reused(self, name: str, make: Callable[["Memory"], _Tables]) -> _Tables:
         """Tables that `make` takes from a memory of their own, or those that it made for an earlier
@@ -131,7 +131,7 @@ class Memory:
 
     def extended(self, name: str, array: Array, count: int) -> Array:
         """`array`, which has this name, at the start of a longer one."""
-        longer = self.empty(name, count, array.dtype)
+        longer = self.empty(name, count, np.dtype((array.dtype, array.shape[1:])))
         longer[: len(array)].view(np.uint8)[:] = array.view(np.uint8)
         return longer
 
@@ -147,7 +147,7 @@ class Memory:
         block = self._blocks.setdefault(name, _Block())
         self._claim(count * dtype.itemsize - block.size)
         block.lengthen(count * dtype.itemsize)
-        return np.asarray(block).view(dtype)
+        return np.frombuffer(np.asarray(block), dtype)
 
     def release(self) -> None:
         """Give up every array of this set."""

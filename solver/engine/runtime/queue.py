@@ -1,11 +1,11 @@
 """Bucket queues of moves yet to be made, one for each number of deals left."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from solver.engine.runtime.bits import wipe
-from solver.engine.runtime.kernel import Array, Struct, kernel, struct
+from solver.engine.runtime.kernel import Array, Struct, bundle, kernel, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.sizes import MAX_DEALS
 
@@ -20,12 +20,13 @@ _STATE = np.dtype(
 )
 
 
+@bundle
 class Queues(NamedTuple):
     """Each bucket is a linked stack of entries, so the newest of equals comes first."""
 
-    entries: Array  # entry 0 ends a stack
-    buckets: Array
-    state: Struct
+    entries: Annotated[Array, _ENTRY]  # entry 0 ends a stack
+    buckets: Annotated[Array, np.uint32]
+    state: Annotated[Struct, _STATE]
 
 
 def new_queues(capacity: int, deals_left: int, memory: Memory) -> Queues:

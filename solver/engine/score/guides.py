@@ -79,6 +79,6 @@ def perturbed(guide: Guide, seed: int, spread: float) -> Guide:
     return Guide(guide.network, np.array(output, np.int16), Weights(*weights))
 
 
-def strayed(guide: Guide, number: int, percent: int) -> Guide:
-    """For a restart. The first strays not at all, and the tenth three times the `percent`."""
-    return perturbed(guide, number, percent / 100 * min((number - 1) / 3, 3))
+def strayed(guide: Guide, number: int, spread: float) -> Guide:
+    """For a restart. The first strays not at all, and the tenth three times the `spread`."""
+    return perturbed(guide, number, spread * min((number - 1) / 3, 3)) if number > 1 else guide

@@ -7,11 +7,11 @@ columns alone, so it is cached: while a search plays in columns 1 to 4, the move
 column 6 is offered at every node, and worked out once.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from solver.engine.board.columns import EMPTY, Space
+from solver.engine.board.columns import EMPTY, PackedGame, Space
 from solver.engine.board.keys import STOCK_KEYS, placed
 from solver.engine.board.moves import (
     DEALS_LEFT,
@@ -25,12 +25,19 @@ from solver.engine.board.moves import (
     target_of,
 )
 from solver.engine.runtime.bits import lowest_bit, wide, wipe
-from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel
+from solver.engine.runtime.kernel import Array, Struct, bundle, entry, inlined, kernel
 from solver.engine.runtime.lanes import LANES, load, minus, plus, store
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.score.features import kind_of
-from solver.engine.score.network import SHARES, column_part, forget_shares, score_of, stock_part
+from solver.engine.score.network import (
+    NETWORK,
+    SHARES,
+    column_part,
+    forget_shares,
+    score_of,
+    stock_part,
+)
 from solver.engine.score.novelty import LEVELS_TO_A_DEAL
 from solver.engine.score.weights import WEIGHTS
 
@@ -77,12 +84,13 @@ _NOTES = np.dtype(
 )
 
 
+@bundle
 class Judge(NamedTuple):
     """A network, and what one search has worked out with it."""
 
-    network: Struct
-    shares: Struct
-    notes: Struct
+    network: Annotated[Struct, NETWORK]
+    shares: Annotated[Struct, SHARES]
+    notes: Annotated[Struct, _NOTES]
 
 
 def new_judge(network: Struct, memory: Memory) -> Judge:
@@ -124,7 +132,7 @@ def _add_column(
 
 
 @kernel
-def take_in_hand(space: Space, judge: Judge, row: Array, deals: int) -> Struct:
+def take_in_hand(space: Space, judge: Judge, row: Array, deals: int) -> Annotated[Struct, _SUMS]:
     """The sums of a row after so many deals, 0 or 1. Effects are those of the last row with 0."""
     hand, left, changed = judge.notes.hands[deals], row[DEALS_LEFT] - deals, 0
     for word in range(DEALS_LEFT + 1):
@@ -187,7 +195,7 @@ def score_after(notes: Struct, sums: Struct, effect: Struct) -> int:
 
 
 @entry
-def begin(game: Struct, judge: Judge, deals_left: int) -> None:
+def begin(game: PackedGame, judge: Judge, deals_left: int) -> None:
     """Empty the caches and the hands, and work out the stock's terms."""
     notes = judge.notes
     forget_shares(judge.shares)

@@ -6,7 +6,7 @@ coarse enough to be tallied, so that the best are picked without sorting.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,10 @@ from solver.engine.board.moves import (
     DEALS_LEFT,
     MOST_MOVES,
     MOVES,
-    ROW_WORDS,
+    ROW,
+    MoveCodes,
+    MoveList,
+    Rows,
     follow,
     generate,
     has_room,
@@ -25,7 +28,7 @@ from solver.engine.board.moves import (
 )
 from solver.engine.board.packing import Packed, encode_line, widened
 from solver.engine.runtime.bits import wide
-from solver.engine.runtime.kernel import Array, Struct, entry, inlined, kernel, struct
+from solver.engine.runtime.kernel import Array, Struct, bundle, entry, inlined, kernel, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import Search
 from solver.engine.runtime.sizes import MAX_DEALS
@@ -41,7 +44,7 @@ from solver.engine.score.judge import (
     tend_effects,
 )
 from solver.engine.score.novelty import doublings
-from solver.engine.win.frontier import line_to
+from solver.engine.win.frontier import Keys, line_to
 from solver.game.moves import Line, Move
 
 _GRADES, _POINTS_TO_A_GRADE, _LOWEST_SCORE = 1 << 13, 4, -4096
@@ -75,13 +78,14 @@ _STATE = np.dtype(
 )
 
 
+@bundle
 class _Tables(NamedTuple):
-    rows: Array  # row 1 is the start
-    candidates: Array
-    recent: Array  # keys of candidates, each of which takes the slot of an older one
-    best: Array  # the best line so far stays in the beam, so that a narrow one has a win to improve
-    moves: Struct
-    state: Struct
+    rows: Rows  # row 1 is the start
+    candidates: Annotated[Array, _CANDIDATE]
+    recent: Keys  # keys of candidates, each of which takes the slot of an older one
+    best: MoveCodes  # the best line so far stays in the beam, so a narrow one has a win to improve
+    moves: MoveList
+    state: Annotated[Struct, _STATE]
 
 
 @kernel
@@ -218,12 +222,11 @@ class Beam(Search):
         self._memory, self.splits = memory, splits
         self.space, start = packed.open(memory)
         self._judge = guide.judge(self.space.game, packed.deals_left, memory)
-        rows = memory.empty("rows", ((width + 1) * len(best) + 2) * ROW_WORDS, start.dtype)
         self._state = state = struct(_STATE)
         state["width"], state["splits"], state["queues"]["cut"] = width, splits, _GRADES
         state["rows"] = state["best_row"] = 1
         self._tables = _Tables(
-            rows.reshape(-1, ROW_WORDS),
+            memory.empty("rows", (width + 1) * len(best) + 2, ROW),
             memory.empty("candidates", _CANDIDATES * width + MOST_MOVES, _CANDIDATE),
             memory.zeros("recent", 1 << (_SLOTS * width).bit_length(), np.dtype("i8")),
             encode_line(best),

@@ -11,8 +11,7 @@ from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import Guide, perturbed, tuned
 from solver.engine.shorten.beam import Beam
 from solver.engine.shorten.tidy import tidied
-from solver.engine.strategy import warms_up
-from solver.game.moves import Deal, Line, Move
+from solver.game.moves import Line, Move
 from solver.game.position import Position
 
 _FIRST_WIDTH = 32
@@ -71,9 +70,3 @@ def swept(
             yield best, search.nodes - before
     finally:
         memory.release()
-
-
-@warms_up
-def warm_up_beam(packed: Packed, memory: Memory) -> None:
-    guide = tuned(packed.position.game, "beam")
-    Beam(packed, guide, 1, FREELY, memory, [Deal()]).advance(1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from solver.engine.board.keys import key_of
 from solver.engine.board.moves import (
     MOST_MOVES,
     MOVES,
-    ROW_WORDS,
+    ROW,
+    MoveList,
+    Rows,
     copy_row,
     depth_of,
     follow,
@@ -22,13 +24,12 @@ from solver.engine.board.moves import (
     play,
 )
 from solver.engine.board.packing import Packed, widened
-from solver.engine.runtime.fingerprints import Fingerprints, insert, is_free, slot_of
-from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
+from solver.engine.runtime.fingerprints import Fingerprints, Prints, insert, is_free, slot_of
+from solver.engine.runtime.kernel import Struct, bundle, entry, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.queue import PRIORITY_STEP, Queues, new_queues, pop, push
 from solver.engine.runtime.search import SLICE, Search
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
-from solver.engine.strategy import warms_up
 from solver.engine.win.frontier import line_to
 from solver.game.limits import Limits
 from solver.game.moves import Line
@@ -37,11 +38,12 @@ from solver.game.position import Position
 _STATE = np.dtype([("rows", "i8"), ("capacity", "i8"), ("bound", "i8"), ("longest", "i8")])
 
 
+@bundle
 class _Tables(NamedTuple):
-    rows: Array  # every closed position; row 0 is scratch and row 1 the start
-    closed: Array
-    moves: Struct
-    state: Struct
+    rows: Rows  # every closed position; row 0 is scratch and row 1 the start
+    closed: Prints
+    moves: MoveList
+    state: Annotated[Struct, _STATE]
 
 
 @kernel
@@ -120,8 +122,7 @@ class Shortest(Search):
 
     def _fit_tables(self) -> None:
         self._state["capacity"] = capacity = self._closed.capacity
-        words = self._memory.stretched("closed rows", (capacity + 2) * ROW_WORDS, np.dtype("u4"))
-        self._rows = words.reshape(-1, ROW_WORDS)
+        self._rows = self._memory.stretched("closed rows", capacity + 2, ROW)
         entries, used = self._queues.entries, int(self._queues.state["used"])
         if used + MOST_MOVES >= len(entries):
             entries = self._memory.stretched("open", used * 5 // 4 + 8 * MOST_MOVES, entries.dtype)
@@ -137,8 +138,3 @@ def improvements(position: Position, line: Line, limits: Limits) -> Iterator[tup
             status = search.advance(min(SLICE // 4, limits.nodes - search.nodes))
             line = search.line() if status == WON else line
             yield line, len(line) if status == EXHAUSTED else search.bound
-
-
-@warms_up
-def warm_up_optimal(packed: Packed, memory: Memory) -> None:
-    Shortest(packed, 1, memory).advance(1)

@@ -4,7 +4,7 @@ Such a line passes close to its own later positions again and again. From the st
 breadth-first search finds the latest one within reach. The new line hops there, and so on.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,10 @@ from solver.engine.board.moves import (
     MOST_MOVES,
     MOST_NEW_COLUMNS,
     MOVES,
-    ROW_WORDS,
+    ROW,
+    MoveCodes,
+    MoveList,
+    Rows,
     depth_of,
     follow,
     has_room,
@@ -24,10 +27,10 @@ from solver.engine.board.moves import (
     play,
 )
 from solver.engine.board.packing import Packed, encode_line, widened
-from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
+from solver.engine.runtime.kernel import Array, Struct, bundle, entry, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.shorten.tidy import tidied
-from solver.engine.win.frontier import is_new, line_to
+from solver.engine.win.frontier import Keys, is_new, line_to
 from solver.game.moves import Line, Move
 from solver.game.position import Position
 
@@ -37,15 +40,16 @@ _ROWS_PER_PASS = 1 << 24  # shared by as many hops as the line has moves, though
 _STOP = np.dtype([("key", "i8"), ("number", "i8")])  # a position of the line, counted from 1
 
 
+@bundle
 class _Hops(NamedTuple):
-    stops: Array
-    rows: Array  # row 0 is scratch and row 1 the start of the hop
-    seen: Array
-    moves: Struct
+    stops: Annotated[Array, _STOP]
+    rows: Rows  # row 0 is scratch and row 1 the start of the hop
+    seen: Keys
+    moves: MoveList
 
 
 @kernel
-def _stop_at(stops: Array, key: int) -> Struct:
+def _stop_at(stops: Array, key: int) -> Annotated[Struct, _STOP]:
     """The stop with this key, or the free one where it belongs."""
     slot = key >> 1 & len(stops) - 1
     while stops[slot].key != key and stops[slot].number != 0:
@@ -54,7 +58,7 @@ def _stop_at(stops: Array, key: int) -> Struct:
 
 
 @entry
-def _note_stops(space: Space, hops: _Hops, line: Array, done: int) -> int:
+def _note_stops(space: Space, hops: _Hops, line: MoveCodes, done: int) -> int:
     """Play the line on row 0, from move `done` until it ends or the columns fill up."""
     while done < len(line) and has_room(space):
         play(space, hops.rows[0], line[done])
@@ -108,7 +112,7 @@ def _one_pass(packed: Packed, line: Line, reach: int, memory: Memory) -> Line:
     size = reach + MOST_MOVES
     hops = _Hops(
         memory.zeros("stops", 2 << len(line).bit_length(), _STOP),
-        memory.empty("rows", size * ROW_WORDS, start.dtype).reshape(-1, ROW_WORDS),
+        memory.empty("rows", size, ROW),
         memory.empty("seen", 2 << size.bit_length(), np.dtype("i8")),
         struct(MOVES),
     )

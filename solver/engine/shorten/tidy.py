@@ -6,16 +6,23 @@ going straight to the second move's parent. A trial stands if the rest of the li
 """
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import numpy as np
 
 from solver.engine.board.columns import AUTOMATIC, OWN_COLUMN
-from solver.engine.board.moves import DEAL, OFF_TABLE, count_of, move_of, source_of, target_of
-from solver.engine.board.packing import Packed, decode_line, encode_line, listing_of
+from solver.engine.board.moves import (
+    DEAL,
+    OFF_TABLE,
+    MoveCodes,
+    count_of,
+    move_of,
+    source_of,
+    target_of,
+)
+from solver.engine.board.packing import Listing, decode_line, encode_line, listing_of
 from solver.engine.runtime.bits import wide
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
-from solver.engine.runtime.memory import Memory
-from solver.engine.strategy import warms_up
 from solver.game.moves import Move
 from solver.game.position import Position
 
@@ -201,7 +208,13 @@ def _set_up(listing: Struct, board: Struct) -> None:
 
 
 @entry
-def _tidy(listing: Struct, work: Struct, steps: Array, line: Array, budget: int) -> int:
+def _tidy(
+    listing: Listing,
+    work: Annotated[Struct, _WORK],
+    steps: Annotated[Array, _STEP],
+    line: MoveCodes,
+    budget: int,
+) -> int:
     work.budget = budget
     _set_up(listing, work.boards[_START])
     work.boards[_PREFIX] = work.boards[_START]
@@ -226,8 +239,3 @@ def tidied(position: Position, line: Sequence[Move], nodes: int) -> tuple[Move, 
     codes = encode_line(line)
     tables = listing_of(position), struct(_WORK), np.zeros(len(codes), _STEP)
     return decode_line(codes[: _tidy(*tables, codes, nodes * _STEPS_PER_NODE)])
-
-
-@warms_up
-def warm_up_tidying(packed: Packed, _memory: Memory) -> None:
-    tidied(packed.position, (), 0)

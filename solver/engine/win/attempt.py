@@ -6,10 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from solver.engine.board.columns import Space
-from solver.engine.board.moves import FREELY, MOST_MOVES, MOVES, ROW_WORDS, TO_LENGTHEN
-from solver.engine.board.packing import Packed, new_space, unpack, widened
+from solver.engine.board.moves import (
+    FREELY,
+    MOST_MOVES,
+    MOVES,
+    ROW,
+    TO_LENGTHEN,
+)
+from solver.engine.board.packing import Listing, Packed, new_space, unpack, widened
 from solver.engine.runtime.bits import wipe
-from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
+from solver.engine.runtime.kernel import Array, Struct, bundle, entry, kernel, struct
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.queue import Queues, new_queues, restart
 from solver.engine.runtime.search import Search
@@ -28,6 +34,7 @@ _CHILDREN_PER_ROW = 8
 _SLOTS_PER_ROW = 16
 
 
+@bundle
 class _Tables(NamedTuple):
     space: Space
     frontier: Frontier
@@ -36,7 +43,7 @@ class _Tables(NamedTuple):
 
 
 def _first_tables(memory: Memory) -> _Tables:
-    rows = memory.empty("rows", SMALLEST_SIZE * ROW_WORDS, np.dtype("u4")).reshape(-1, ROW_WORDS)
+    rows = memory.empty("rows", SMALLEST_SIZE, ROW)
     seen = memory.empty("seen", _SLOTS_PER_ROW * SMALLEST_SIZE, np.dtype("i8"))
     met = memory.empty("met", _FIRST_CLASSES, np.dtype("u2"))
     return _Tables(
@@ -62,7 +69,7 @@ def _begin(listing: Struct, tables: _Tables) -> None:
 
 
 @entry
-def _seek(listing: Struct, tables: _Tables, until: int) -> int:
+def _seek(listing: Listing, tables: _Tables, until: int) -> int:
     """One call serves an easy deal, since a call costs as much as 30 nodes."""
     if tables.frontier.state.rows == 0:
         _begin(listing, tables)
@@ -100,6 +107,11 @@ class Attempt(Search):
         return int(self._state["generated"])
 
     @property
+    def counts(self) -> dict[str, int]:
+        """For `--stats`."""
+        return {}
+
+    @property
     def rows(self) -> Array:
         """Those in use. The start is row 1."""
         return self._frontier.rows[: self._state["rows"] + 1]
@@ -124,7 +136,7 @@ class Attempt(Search):
         for start in range(0, len(seen), _KEYS_PER_SLICE):
             yield
             frontier.copy_keys(seen[start : start + _KEYS_PER_SLICE], larger)
-        rows = memory.extended("rows", rows.ravel(), size * ROW_WORDS).reshape(-1, ROW_WORDS)
+        rows = memory.extended("rows", rows, size)
         met = memory.tiled("met", met, factor) if len(met) < len(larger) else met
         self._frontier = Frontier(rows, larger, met, moves, state)
         yield

@@ -8,11 +8,12 @@ from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
 from solver.engine.score.guides import first_guide
-from solver.engine.tunables import USUAL, Tuning
 from solver.engine.win.attempt import Attempt
 from solver.game.limits import Limits
 from solver.game.moves import Line
 from solver.game.position import Position
+
+_SIZE = 1 << 12  # nodes. It keeps no clock.
 
 
 class FirstAttempt(NamedTuple):
@@ -22,10 +23,10 @@ class FirstAttempt(NamedTuple):
     seconds: float
 
 
-def make_first_attempt(position: Position, limits: Limits, tuning: Tuning = USUAL) -> FirstAttempt:
+def make_first_attempt(position: Position, limits: Limits) -> FirstAttempt:
     start, memory, status = time.perf_counter(), Memory(limits.memory), PAUSED
-    guide, size = first_guide(position.game, position.rules.suits), 1 << tuning.first_size
-    attempt, most = Attempt(Packed(position), guide, size, memory, complete=False), limits.nodes
+    guide = first_guide(position.game, position.rules.suits)
+    attempt, most = Attempt(Packed(position), guide, _SIZE, memory, complete=False), limits.nodes
     with suppress(OutOfRoomError):
         while status == PAUSED and attempt.nodes < most:
             status = attempt.advance(most - attempt.nodes)

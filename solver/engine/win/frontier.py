@@ -1,6 +1,6 @@
 """The steps that the best-first and beam searches share: scoring children and making moves."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from solver.engine.board.moves import (
     DEALS_LEFT,
     MOST_MOVES,
     PARENT,
+    MoveCodes,
+    MoveList,
+    Rows,
     count_of,
     depth_of,
     follow,
@@ -23,7 +26,7 @@ from solver.engine.board.moves import (
 )
 from solver.engine.board.packing import decode_line
 from solver.engine.runtime.bits import prefetch
-from solver.engine.runtime.kernel import Array, Struct, entry, in_python, inlined, kernel
+from solver.engine.runtime.kernel import Array, Struct, bundle, entry, inlined, kernel
 from solver.engine.runtime.queue import Queues, pop, push
 from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
@@ -63,18 +66,21 @@ STATE = np.dtype(
     align=True,
 )
 
+Keys: TypeAlias = Annotated[Array, np.int64]
+
 _SPARE_ROWS = 16
 _NO_CARDS = -1
 
 
+@bundle
 class Frontier(NamedTuple):
     """The tables of one attempt."""
 
-    rows: Array  # every expanded position; row 1 is the start
-    seen: Array  # 64-bit keys of every generated position
-    met: Array  # positions generated so far, by novelty class
-    moves: Struct
-    state: Struct
+    rows: Rows  # every expanded position; row 1 is the start
+    seen: Keys  # 64-bit keys of every generated position
+    met: Annotated[Array, np.uint16]  # positions generated so far, by novelty class
+    moves: MoveList
+    state: Annotated[Struct, STATE]
 
 
 @kernel
@@ -208,14 +214,14 @@ def shortage(space: Space, frontier: Frontier, queues: Queues) -> int:
 
 
 @entry
-def copy_keys(old: Array, new: Array) -> None:
+def copy_keys(old: Keys, new: Keys) -> None:
     for key in old:
         if key != 0:
             is_new(new, key)
 
 
 @entry
-def _trace(rows: Array, node: int, line: Array) -> None:
+def _trace(rows: Rows, node: int, line: MoveCodes) -> None:
     """Write the moves that lead to a row into `line`, which is as long as the row is deep."""
     for index in range(len(line) - 1, -1, -1):
         line[index] = last_move_of(rows[node])
@@ -223,6 +229,6 @@ def _trace(rows: Array, node: int, line: Array) -> None:
 
 
 def line_to(rows: Array, node: int) -> tuple[Move, ...]:
-    codes = np.empty(in_python(depth_of)(rows[node]), np.uint16)
+    codes = np.empty(depth_of(rows[node]), np.uint16)
     _trace(rows, node, codes)
     return decode_line(codes)

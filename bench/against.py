@@ -9,7 +9,6 @@ import os
 import sys
 import tempfile
 from contextlib import ExitStack
-from functools import partial
 from itertools import product
 from pathlib import Path
 from statistics import mean, median
@@ -18,7 +17,7 @@ from typing import NamedTuple
 
 import click
 
-from bench.commands import HERE, time_command
+from bench.commands import HERE, run_command
 from bench.tables import duration, heading, row
 from solver.game.games import GAMES, MRS_MOP
 from solver.game.result import UNDECIDED, UNWINNABLE, VERDICTS, WINNABLE
@@ -27,7 +26,7 @@ Limit = tuple[str, float]  # a keyword of `solver.solve`, and its value
 
 _SIDES = "this tree", "the other"
 _TURN = 4  # deals; a shared machine's speed drifts within a second
-_ROUNDS = 3  # of start-ups and batches, of which the quickest counts
+_ROUNDS = 3  # of batches, of which the quickest counts
 _WORKER = """
 import json, sys, solver
 solver.solve(solver.deal("spiderette", 48), max_nodes=300_000)  # loads every strategy
@@ -45,20 +44,13 @@ class Solved(NamedTuple):
     length: int
 
 
-def start_up(tree: Path, runs: int) -> tuple[float, float]:
-    """The seconds of a first solve, and the least of some later ones that do not shorten."""
-    with tempfile.TemporaryDirectory() as cache:
-        solve = partial(time_command, "solve", MRS_MOP, 1, tree=tree, cache=cache)
-        return solve(), min(solve("--shorten", 0) for _ in range(runs))
-
-
 def batch(tree: Path, game: str, seeds: range, limit: Limit) -> tuple[float, float, int]:
     """With one worker: its seconds by the clock, the median of its deals', and the unknown ones."""
     with tempfile.TemporaryDirectory() as folder:
         (name, most), out = limit, Path(folder, "out.jsonl")
         options = f"--{name.replace('_', '-')}", most, "--jobs", 1, "--out", out
         words = "batch", game, "--seeds", f"{seeds[0]}-{seeds[-1]}", *options
-        seconds = time_command(*words, tree=tree)
+        seconds = run_command(*words, tree=tree).seconds
         _, *records = map(json.loads, out.read_text().splitlines())
     unknown = sum(record["verdict"] == UNDECIDED for record in records)
     return seconds, median(record["total_seconds"] for record in records), unknown
@@ -110,7 +102,6 @@ def compare(other: Path, game: str, seeds: range, limit: Limit) -> None:
 @click.option("--timeout", default=10.0)
 @click.option("--max-nodes", type=int, help="In place of --timeout.")
 @click.option("--batches", is_flag=True, help="Time `cobweb batch` in place of `solver.solve`.")
-@click.option("--starts", default=10, help="Warm starts to time. 0 leaves out the first one too.")
 def main(
     other: Path,
     games: tuple[str, ...],
@@ -119,23 +110,17 @@ def main(
     timeout: float,
     max_nodes: int | None,
     batches: bool,
-    starts: int,
 ) -> None:
+    for tree in HERE, other:
+        run_command("solve", MRS_MOP, 607653, "--max-nodes", 1_000_000, tree=tree)  # compiles all
     if sys.platform == "linux":
         cores = os.sched_getaffinity(0)
         click.get_current_context().call_on_close(lambda: os.sched_setaffinity(0, cores))
         os.sched_setaffinity(0, {max(cores)})
-    for tree in HERE, other:
-        time_command("solve", MRS_MOP, 607653, "--max-nodes", 1_000_000, tree=tree)  # compiles all
     limit = ("max_nodes", max_nodes) if max_nodes else ("timeout", timeout)
     seeds = range(first_seed, first_seed + deals)
     for game in games:
         (compare_batches if batches else compare)(other, game, seeds, limit)
-    if starts:
-        heading("start-up", "first solve", "warm solve")
-        rounds = [[start_up(tree, starts) for tree in (HERE, other)] for _ in range(_ROUNDS)]
-        for name, *times in zip(_SIDES, *rounds, strict=True):
-            row(name, *(duration(min(kind)) for kind in zip(*times, strict=True)))
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from statistics import median, quantiles
 import click
 
 import solver
-from bench.commands import time_command
+from bench.commands import run_command
 from bench.tables import duration, heading, row
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory
@@ -56,19 +56,13 @@ def generated_per_second(game: str, seeds: range) -> float:
     return generated / seconds
 
 
-def time_start_up(folder: Path) -> None:
-    for run in ("first", "second"):
-        seconds = time_command("solve", MRS_MOP, 1, cache=folder)
-        row(f"`cobweb solve mrs-mop 1`, {run} run", duration(seconds))
-
-
 def time_batches(folder: Path, seeds: range, report_size: int) -> None:
     """Start-up, which a batch of one deal measures, is taken off."""
     batch, walls = ("batch", SPIDER, "--max-nodes", 20_000), []
-    start_up = min(time_command(*batch, "--seeds", 0) for _ in range(2))  # the first may compile
+    start_up = run_command(*batch, "--seeds", 0).seconds
     for jobs in (1, 2):
         work = "--seeds", f"{seeds[0]}-{seeds[-1]}", "--jobs", jobs, "--out", folder / str(jobs)
-        walls.append(time_command(*batch, *work) - start_up)
+        walls.append(run_command(*batch, *work).seconds - start_up)
     header, *records = map(json.loads, (folder / "1").read_text().splitlines())
     own = sum(record["total_seconds"] for record in records)
     row("batch of easy deals: two cores against one", f"{walls[0] / walls[1]:.2f} times the rate")
@@ -78,7 +72,7 @@ def time_batches(folder: Path, seeds: range, report_size: int) -> None:
         print(json.dumps(header), *map(json.dumps, copies), sep="\n", file=large)
     row(
         f"`cobweb report` on {report_size:,} deals",
-        duration(time_command("report", folder / "large")),
+        duration(run_command("report", folder / "large").seconds),
     )
 
 
@@ -86,8 +80,7 @@ def time_batches(folder: Path, seeds: range, report_size: int) -> None:
 @click.option("--first-seed", default=2_000_000)
 @click.option("--deals", default=1000, type=click.IntRange(10))
 @click.option("--report-size", default=10**6)
-@click.option("--start-up/--no-start-up", default=True, help="Timing it means compiling afresh.")
-def main(first_seed: int, deals: int, report_size: int, start_up: bool) -> None:
+def main(first_seed: int, deals: int, report_size: int) -> None:
     seeds = range(first_seed, first_seed + deals)
     solver.solve(solver.deal(SPIDER, 0))
     heading("game", "suits", "limit", *VERDICTS, "median", "90th percentile", "beyond the search")
@@ -98,8 +91,6 @@ def main(first_seed: int, deals: int, report_size: int, start_up: bool) -> None:
         rate = generated_per_second(game, seeds[:200])
         row(f"positions generated, {GAMES[game].title}", f"{rate / 1e6:.1f} million a second")
     with tempfile.TemporaryDirectory() as folder:
-        if start_up:
-            time_start_up(Path(folder))
         time_batches(Path(folder), range(first_seed, first_seed + 10 * deals), report_size)
 
 

@@ -17,9 +17,9 @@ FAKE_PEER = """#!/bin/sh
 echo "1, 0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 200, solved"
 """
 RUNS = {
-    "against": (f"{ROOT} --deals 3 --starts 0", "Opposite verdicts: 0. The same nodes: 3 of 3."),
+    "against": (f"{ROOT} --deals 3", "Opposite verdicts: 0. The same nodes: 3 of 3."),
     "against batches": (
-        f"{ROOT} --game spider --deals 3 --starts 0 --batches --max-nodes 9",
+        f"{ROOT} --game spider --deals 3 --batches --max-nodes 9",
         "ms | 3 |",
     ),
     "audit": ("--deals 30 --max-nodes 5000", "| losses that it refuted | 0 |"),
@@ -29,6 +29,7 @@ RUNS = {
     "compare": ("./peer spider --deals 2 --timeout 5", "| Cobweb | 2 | 0 | 0 |"),
     "gap": ("./peer --deals 3", "| 3 | 3 | 0 | 0 |"),
     "hard": ("--deals 1 --timeout 0.05 --positions 5000", "| 50,000 |"),
+    "hard_set": (f"{ROOT} --row mrs-mop-2 --timeout 0.001", "| mrs-mop-2 | 1 | 1 |"),
     "lines": ("--deals 2 --shorten 0.01", "| Spider | 2 |"),
     "lines peer": ("--peer lines --shorten 0.01", "| 1 | 1 | 0 | 0 |"),
     "losses": ("--first-seed 0 --deals 8", "| 8 | 2 | 2 |"),
@@ -36,7 +37,9 @@ RUNS = {
     "midgames": ("--games 1 --timeout 0.05", "| all | 5 |"),
     "profile": ("--deals 5", "| all |"),
     "simon": ("--deals 20", "| unwinnable | 0 |"),
-    "speed": ("--deals 10 --report-size 100 --no-start-up", "| Spider | 1 | 5 s | 10 | 0 | 0 |"),
+    "speed": ("--deals 10 --report-size 100", "| Spider | 1 | 5 s | 10 | 0 | 0 |"),
+    "start": ("--peer peer --deals 1 --commands 2 --game spider", " s | 1 | "),
+    "worth": ("--hard 1 --typical 2 --max-nodes 20000", "| the network for beams |"),
     "training.tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
     "training.tune_blind": ("--generations 1 --population 4 --deals 1", "0: cost"),
     "training.train": ("spider --rounds 2 --lessons 4 --to .", "round 1:"),

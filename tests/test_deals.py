@@ -3,6 +3,8 @@ import json
 import pytest
 
 import solver
+from solver.engine.board.dealing import dealt_like
+from solver.engine.board.packing import listing_of
 from solver.game.deck import checked
 from solver.game.games import GAMES
 from solver.game.position import cards_of
@@ -70,3 +72,16 @@ def test_pysol_numbers_are_taken_as_shown(cli, shown, seed, numbering):
     result = cli("solve", "spider", shown, "--numbering", "pysol", "--max-nodes", 1, "--json").json
     assert (result["seed"], result["numbering"]) == (seed, numbering)
     assert result["position"] == solver.to_json(position)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("suits", [1, 2, 3, 4])
+def test_compiled_dealing_gives_the_standard_deals_ready_packed(game, suits):
+    seeds = [0, 1, 2**31, 2**32 - 1, *range(1000, 1040)]
+    for options in {}, {"face_up": True, "removal": "manual", "dealing": "relaxed"}:
+        deals = [solver.deal(game, seed, suits=suits, **options) for seed in seeds]
+        packed = dealt_like(deals[-1], seeds)
+        assert [each.position for each in packed] == deals
+        assert [each.listing.tobytes() for each in packed] == [
+            listing_of(deal).tobytes() for deal in deals
+        ]

@@ -190,7 +190,7 @@ def test_piles_of_the_stock_are_counted(deals):
 
 
 def test_finished_run_that_is_not_in_sight_is_a_doubt():
-    position = under_way(MOP, lambda table: cards_on(table) < 104)
+    position = under_way(solver.deal("mop", 2), lambda table: cards_on(table) < 104)
     loaded = read(encoded(laid_out(position.columns, width=80)))
     assert loaded.position == position and loaded.doubtful == (WHOLE_TABLE,)
     assert "1 run left; the picture shows none" in loaded.assumptions[0]
@@ -316,7 +316,7 @@ def test_verdict_rests_on_the_doubts_unless_every_rival_reading_has_it(seed, ver
 
 
 def test_solve_and_hint_say_that_they_rest_on_a_doubt(cli, saved):
-    position = under_way(MOP, lambda table: cards_on(table) < 104)
+    position = under_way(solver.deal("mop", 2), lambda table: cards_on(table) < 104)
     file = saved(encoded(laid_out(position.columns, width=80)))
     assert "This rests on a reading" in cli("hint", "--file", file).out
     result = cli("solve", "--file", file, "--shorten", 0, "--json").json

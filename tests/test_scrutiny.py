@@ -126,7 +126,7 @@ def test_win_that_needs_deep_shuffles_is_found_by_following_a_course():
 def test_line_of_the_search_is_read_only_once_it_has_won(monkeypatch):
     reads, line = [], Exhaustion.line
     monkeypatch.setattr(Exhaustion, "line", lambda search: reads.append(1) or line(search))
-    result = solver.solve(solver.deal("mop", 669991), max_nodes=1_000_000, stats=True)
+    result = solver.solve(solver.deal("mop", 85488), max_nodes=1_000_000, stats=True)
     assert result.stats["scrutiny"]["definite courses"] and not reads
 
 

@@ -7,6 +7,7 @@ from hypothesis import Phase, assume, find, given, settings
 from hypothesis import strategies as st
 
 from solver.engine.schedule import search
+from solver.engine.score.guides import first_guide, second_guide
 from solver.engine.strategy import Loss, Win
 from solver.engine.win import restarts
 from solver.game.limits import Limits
@@ -22,20 +23,23 @@ def sizes(least, most):
 
 tunings = st.fixed_dictionaries(
     {
-        "turns._EARLY": st.fixed_dictionaries({1: SOON, 2: SOON}),
+        "turns._EARLY": SOON,
+        "turns._FRESH": SOON,
+        "turns._LONG_EARLY": SOON,
         "turns._LONG_STOCK": st.integers(1, 100),
         "schedule._STARVING_FROM": SOON,
-        "win.first_attempt._SIZE": sizes(10, 14),
+        "score.guides._WORST_POINTS": st.integers(-50, 100),
+        "win.restarts._SECOND_SIZE": sizes(10, 14),
         "win.restarts._PLAIN_SIZES": st.tuples(sizes(10, 20), sizes(10, 22)),
         "win.restarts._SCREENED_SIZES": st.tuples(sizes(10, 20), sizes(10, 22)),
-        "win.restarts._PLAIN_SPREAD": st.floats(0, 4),
-        "win.restarts._SCREENED_SPREAD": st.floats(0, 4),
+        "win.restarts._PLAIN_SPREADS": st.tuples(st.floats(0, 2), st.floats(0, 8)),
+        "win.restarts._SCREENED_SPREADS": st.tuples(st.floats(0, 2), st.floats(0, 8)),
         "win.restarts._EASY_EVERY": st.integers(1, 100),
         "win.restarts._COMPLETE_EVERY": st.integers(1, 100),
         "win.restarts._BURST": st.integers(0, 64),
         "win.restarts._ENOUGH_ROOM": st.integers(1, 13),
         "relaxed.known._MOST_SHARE": st.floats(0, 0.8),
-        "proof.prover._FIRST_SLICE": st.integers(1, 4096),
+        "schedule._FIRST_SLICE": st.integers(1, 4096),
         "proof.prover._DROWNING": SOON,
         "proof.opinion._COURSE": sizes(8, 24),
         "proof.opinion._ARRANGING": sizes(12, 20),
@@ -58,6 +62,9 @@ def agrees(position, tuning):
     won = exhaust(position, 5000, prunes=False)
     assume(won is not None)
     with ExitStack() as patches:
+        for cached in first_guide, second_guide:
+            cached.cache_clear()
+            patches.callback(cached.cache_clear)
         for name, value in tuning.items():
             patches.enter_context(patch(f"solver.engine.{name}", value))
         finding = search(position, Limits(None, 2_000_000)).finding

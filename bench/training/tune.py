@@ -111,9 +111,10 @@ COSTS: dict[str, Callable[[list[Position], Guide], float]] = {
 
 
 def varied(game: str, kind: str, weights: list[int]) -> Guide:
-    """`slack` stays as it is: it saves time, which a count of nodes does not see."""
+    """Those that cut corners stay as they are: they save time, which a count of nodes misses."""
     guide = tuned(game, kind)
-    return guide._replace(weights=Weights(*weights)._replace(slack=guide.weights.slack))
+    kept = {name: getattr(guide.weights, name) for name in ("slack", "worst_habit", "worst_change")}
+    return guide._replace(weights=Weights(*weights)._replace(**kept))
 
 
 def cost_of(kind: str, positions: list[Position], weights: list[int]) -> float:

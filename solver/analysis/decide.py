@@ -1,7 +1,8 @@
 """Deciding a position whose cards are all known: the search, the shortening and the replay."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from solver.analysis.bound import lower_bound
@@ -14,21 +15,39 @@ from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Interrupted, Res
 from solver.game.table import Table
 
 if TYPE_CHECKING:
+    from solver.engine.board.packing import Packed
+    from solver.engine.schedule import Conclusion
     from solver.engine.win.first_attempt import FirstAttempt
 
 
 def decide_each(
     positions: Sequence[Position], limits: Limits, shorten: Extra | None = 0
 ) -> list[Result]:
-    """As `decide`, but it begins with every position's first attempt. Taking turns, the search and
-    the referee would push each other out of the processor's cache."""
+    from solver.engine.board.packing import Packed
+
+    return _decide_packed(map(Packed, positions), limits, shorten)
+
+
+def decide_seeds(
+    opening: Position, seeds: Sequence[int], limits: Limits, shorten: Extra | None = 0
+) -> list[Result]:
+    """Of the standard numbering, in the game and under the rules of any one `opening`."""
+    from solver.engine.board.dealing import dealt_like
+
+    return _decide_packed(dealt_like(opening, seeds), limits, shorten)
+
+
+def _decide_packed(
+    deals: Iterable["Packed"], limits: Limits, shorten: Extra | None
+) -> list[Result]:
+    """As `decide`, but it begins with every deal's first attempt. Taking turns, the search and the
+    referee would push each other out of the processor's cache."""
     from solver.engine.runtime.library import load_engine
     from solver.engine.win.first_attempt import make_first_attempt
 
     load_engine()
-    firsts = [make_first_attempt(position, limits) for position in positions]
-    pairs = zip(positions, firsts, strict=True)
-    return [decide(position, limits, shorten=shorten, first=own) for position, own in pairs]
+    firsts = [make_first_attempt(packed, limits) for packed in deals]
+    return [decide(own.packed.position, limits, shorten=shorten, first=own) for own in firsts]
 
 
 def decide(
@@ -46,58 +65,66 @@ def decide(
     """The position must be legal and settled. With `shorten` None the line is left as it was found.
     With `exact_cover` a proof takes longer, to show more cards covered. If `repeatable`, the clock
     may stop the search but has no say in which line it gives."""
+    from solver.engine.board.packing import Packed, decode_line
     from solver.engine.runtime.library import load_engine
-    from solver.engine.schedule import search
-    from solver.engine.strategy import Loss
+    from solver.engine.shorten.tidy import tidied_codes
+    from solver.engine.win.first_attempt import make_first_attempt
 
     load_engine()
-    start = time.perf_counter() - (first.seconds if first else 0)
-    conclusion = search(position, limits, jobs, progress, exact_cover, stats, first, repeatable)
-    finding, finder, limit, nodes, counted = conclusion
-    seconds = _since(start)
-    if finding is None:
-        result = Result(position, UNDECIDED, (), nodes, seconds, limit=limit, stats=counted)
-    elif isinstance(finding, Loss):
-        cause = cause_of(position, finding.facts)
-        result = Result(
-            position,
-            UNWINNABLE,
-            (),
-            nodes,
-            seconds,
-            method=finding.how,
-            exhausted=finding.exhausted,
-            why=why_lost(position, cause, finding.facts.covered),
-            covered=finding.facts.covered,
-            cause=cause,
-            stats=counted,
-            finder=finder,
-        )
+    first = first or make_first_attempt(Packed(position), limits)
+    if first.codes is None or stats:
+        from solver.engine.schedule import search  # with every strategy
+
+        start = time.perf_counter() - first.seconds
+        found = search(position, limits, jobs, progress, exact_cover, stats, first, repeatable)
+        result = _result_of(position, found, _since(start), limits, cleans=shorten is not None)
     else:
-        line, method, bound = finding.line, finding.how, None
-        if shorten is not None:
-            line = cleaned(position, line, method, nodes, limits.memory)
-            bound = lower_bound(position)
-        result = Result(
-            position,
-            WINNABLE,
-            line,
-            nodes,
-            seconds,
-            method=method,
-            lower_bound=bound,
-            stats=counted,
-        )
-        try:
-            result = (
-                shortened(result, shorten, limits.memory, progress, repeatable)
-                if shorten
-                else result
+        start, bound = time.perf_counter() - first.seconds, None
+        if shorten is None:
+            line = decode_line(first.codes)
+        else:
+            line, bound = (
+                tidied_codes(first.packed, first.codes, first.nodes),
+                lower_bound(position),
             )
+        found_in = first.nodes, round(first.seconds, 6)
+        result = Result(position, WINNABLE, line, *found_in, method="best-first", lower_bound=bound)
+    if result.verdict == WINNABLE:
+        try:
+            if shorten:
+                result = shortened(result, shorten, limits.memory, progress, repeatable)
             result = shortest(result, limits, progress) if optimal else result
         except Interrupted as interrupt:
             raise Interrupted(_finished(interrupt.result, start)) from None
     return _finished(result, start)
+
+
+def _result_of(
+    position: Position, conclusion: "Conclusion", seconds: float, limits: Limits, cleans: bool
+) -> Result:
+    from solver.engine.strategy import Loss
+
+    finding, finder, limit, nodes, stats = conclusion
+    undecided = Result(position, UNDECIDED, (), nodes, seconds, limit=limit, stats=stats)
+    if finding is None:
+        return undecided
+    if isinstance(finding, Loss):
+        cause, covered = cause_of(position, finding.facts), finding.facts.covered
+        return replace(
+            undecided,
+            verdict=UNWINNABLE,
+            method=finding.how,
+            exhausted=finding.exhausted,
+            why=why_lost(position, cause, covered),
+            covered=covered,
+            cause=cause,
+            finder=finder,
+        )
+    line, bound = finding.line, None
+    if cleans:
+        line = cleaned(position, line, finding.how, nodes, limits.memory)
+        bound = lower_bound(position)
+    return replace(undecided, verdict=WINNABLE, moves=line, method=finding.how, lower_bound=bound)
 
 
 def _finished(result: Result, start: float) -> Result:

@@ -11,7 +11,7 @@ from solver.game.position import Position
 from solver.game.result import Interrupted, Result
 
 _WANDERING = 2  # times the lower bound
-_BRIEF_SECONDS = 0.25
+_BRIEF_SECONDS = 0.22
 _NODES_A_SECOND = 880_000  # of a beam, roughly
 _PACE = 0.75  # of a wider beam, whose tables outgrow the processor's cache, to that so far
 _LONGEST_PROVABLE = 4000  # the range of the A* queue's priorities

@@ -23,6 +23,9 @@ def run() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
     sys.unraisablehook = _unraisable
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # or importing NumPy starts one for each core
     gc.set_threshold(1_000_000)  # importing is otherwise much garbage collection
     try:
         from solver.cli.output import prepare_streams

@@ -18,6 +18,11 @@ def dealt(game: str, cards: Sequence[Card], order: Iterable[int], rules: Rules) 
     columns: list[list[Card]] = [[] for _ in GAMES[game].heights]
     for index, card in zip(order, cards, strict=False):
         columns[index].append(card)
+    return opening(game, columns, cards[sum(map(len, columns)) :], rules)
+
+
+def opening(
+    game: str, columns: Sequence[Sequence[Card]], stock: Sequence[Card], rules: Rules
+) -> Position:
     hidden = tuple((len(column) - 1) * GAMES[game].face_down for column in columns)
-    stock = tuple(cards[sum(map(len, columns)) :])
-    return Position(tuple(map(tuple, columns)), hidden, stock, rules, game)
+    return Position(tuple(map(tuple, columns)), hidden, tuple(stock), rules, game)

@@ -3,7 +3,7 @@
 import random
 from functools import cache
 
-from solver.deals.layout import dealt, in_rows
+from solver.deals.layout import in_rows, opening
 from solver.game.cards import RANKS, Card, with_suits
 from solver.game.games import GAMES
 from solver.game.position import Position
@@ -13,14 +13,28 @@ _TOP = 0xFFFFFFFF
 
 
 def deal(game: str, seed: int, rules: Rules) -> Position:
-    deck, draw = list(new_deck(rules.suits) * GAMES[game].decks), _twister(seed).getrandbits
+    deck, draw = list(new_deck(game, rules.suits)), _twister(seed).getrandbits
     for i in range(len(deck) - 1, 0, -1):
         bucket = (_TOP + 1) // (i + 1)
         while (j := draw(32) // bucket) > i:
             pass
         deck[i], deck[j] = deck[j], deck[i]
-    order = _order(game)
-    return dealt(game, deck[len(order) - 1 :: -1] + deck[len(order) :], order, rules)
+    *columns, stock = (tuple(map(deck.__getitem__, pile)) for pile in places(game))
+    return opening(game, columns, stock, rules)
+
+
+@cache
+def new_deck(game: str, suits: int) -> tuple[Card, ...]:
+    deck = tuple(with_suits(rank + suit, suits) for rank in RANKS for suit in "CHSD")
+    return deck * GAMES[game].decks
+
+
+@cache
+def places(game: str) -> list[list[int]]:
+    """For each column and then the stock: where its cards lie in the shuffled deck."""
+    order, size = _order(game)[::-1], len(new_deck(game, 4))
+    columns = [[p for p, own in enumerate(order) if own == n] for n in range(GAMES[game].width)]
+    return [*(column[::-1] for column in columns), list(range(len(order), size))]
 
 
 def _twister(seed: int) -> random.Random:
@@ -32,15 +46,9 @@ def _twister(seed: int) -> random.Random:
     return twister
 
 
-@cache
 def _order(game: str) -> list[int]:
     """Columns of many heights are dealt from the tallest, which in Spiderette is the last."""
     heights = GAMES[game].heights
     if heights[0] >= heights[-1]:
         return in_rows(heights)
     return [len(heights) - 1 - index for index in in_rows(heights[::-1])]
-
-
-@cache
-def new_deck(suits: int) -> tuple[Card, ...]:
-    return tuple(with_suits(rank + suit, suits) for rank in RANKS for suit in "CHSD")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from solver.engine.board.packing import Packed
+from solver.engine.board.packing import Packed, decode_line
 from solver.engine.relaxed.known import Known
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
@@ -23,6 +23,7 @@ from solver.game.position import Position
 from solver.game.result import Stats
 
 _STARVING_FROM = 2000  # steps of the relaxed game. A proof without that test tells more of why.
+_FIRST_SLICE = 512  # nodes. The first turns are short, since they soon show who deserves more.
 _NEVER = 1 << 62
 
 
@@ -90,19 +91,19 @@ def search(
     pace. If it must be `repeatable`, they work as under a node limit alone. For an `exact_cover`
     a proof takes longer, and shows more cards to be covered for good.
     """
-    first = first or make_first_attempt(position, limits)
-    if first.line is not None:
-        counted = _stats_of([], first) if stats else None
-        return Conclusion(Win("best-first", first.line), ATTEMPTS.name, None, first.nodes, counted)
+    first = first or make_first_attempt(Packed(position), limits)
+    if first.codes is not None:
+        win = Win("best-first", decode_line(first.codes))
+        return Conclusion(
+            win, ATTEMPTS.name, None, first.nodes, _stats_of([], first) if stats else None
+        )
     deadline = time.perf_counter() + limits.seconds - first.seconds
     jobs = max(1, min(jobs, limits.memory // LEAST_MEMORY, limits.nodes - first.nodes))
     memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
     shares_cache = jobs > 1 and limits.timeout is not None and not repeatable
     shared = Known(memory.share()) if shares_cache else None
     starving_from = _NEVER if exact_cover else _STARVING_FROM
-    race = _Race(
-        Packed(position), limits, starving_from, first, deadline, [0] * jobs, memory, shared
-    )
+    race = _Race(first.packed, limits, starving_from, first, deadline, [0] * jobs, memory, shared)
     best = _work(race, 0, progress) if jobs == 1 else _work_together(race, progress)
     counted = _stats_of(race.runs, first) if stats else None
     return best._replace(nodes=first.nodes + sum(race.spent), stats=counted)
@@ -158,7 +159,7 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
                 running[turn] = _Running(strategy, task)
             # 3. Give it a slice.
             try:
-                step = running[turn].step(min(SLICE, budget - nodes))
+                step = running[turn].step(min(SLICE, max(_FIRST_SLICE, nodes), budget - nodes))
             except StopIteration as stop:
                 if stop.value is not None:
                     # Where runs must repeat, the worker that needed fewest nodes wins.

@@ -42,6 +42,7 @@ class Share(NamedTuple):
     """A strategy's part of the nodes in each *stage*, relative to the other strategies' parts."""
 
     stuck: int = 0  # after an attempt has run out of moves
+    fresh: int = 0  # at first, with a long stock: such a deal is all but never lost
     cramped: int = 0  # early, with no stock, while nothing has shown room or hope
     early: int = 0  # any other early stage
     late: int = 0  # the deal has resisted, and the relaxed game may yet prove the loss

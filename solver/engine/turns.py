@@ -6,8 +6,9 @@ from solver.engine.strategy import Step, Strategy
 from solver.game.games import GAMES
 from solver.game.position import Position
 
-_EARLY = {1: 25_000, 2: 100_000}  # the nodes of the early stage, by the number of decks
+_EARLY = 25_000  # the nodes of the early stage, for each deck
 _LONG_STOCK = 40  # cards
+_FRESH, _LONG_EARLY = 20_000, 200_000  # the nodes of those stages with a long stock
 
 
 class Turns:
@@ -16,10 +17,11 @@ class Turns:
 
     def __init__(self, position: Position, stuck_for: int) -> None:
         self._has_stock = bool(position.stock)
-        self._early = _EARLY[GAMES[position.game].decks]
         # With a long stock a loss is very rare, and the relaxed game is slow to find its hope.
-        self._is_roomy, self._is_hopeful = False, len(position.stock) >= _LONG_STOCK
-        self._is_drowning = False
+        is_long = len(position.stock) >= _LONG_STOCK
+        self._fresh = _FRESH if is_long else 0
+        self._early = _LONG_EARLY if is_long else _EARLY * GAMES[position.game].decks
+        self._is_roomy, self._is_hopeful, self._is_drowning = False, is_long, False
         self._stuck_for = stuck_for  # nodes
         self._owed: dict[str, float] = {}  # likewise, by strategy
         self._shares: dict[str, int] = {}
@@ -46,6 +48,8 @@ class Turns:
         """A field of `Share`."""
         if self._stuck_for:
             return "stuck"
+        if nodes < self._fresh:
+            return "fresh"
         if nodes < self._early:
             return "early" if self._has_stock or self._is_roomy or self._is_hopeful else "cramped"
         stage = "hopeful" if self._is_hopeful else "late"

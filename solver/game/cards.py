@@ -25,7 +25,12 @@ def whole_run(suit: str) -> list[Card]:
     return [rank + suit for rank in reversed(RANKS)]
 
 
-_ALL_RUNS = " ".join("".join(whole_run(suit)) for suit in SUITS)
+_ALL_RUNS = frozenset(
+    "".join(run[start:end])
+    for run in map(whole_run, SUITS)
+    for end in range(RUN_LENGTH + 1)
+    for start in range(end + 1)
+)
 
 
 def is_run(cards: list[Card]) -> bool:

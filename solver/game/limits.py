@@ -18,7 +18,7 @@ _UNITS = "KMGT"
 # Called now and then with a unit such as "positions", the amount done, and the total if known.
 Progress: TypeAlias = Callable[[str, int, int | None], object]
 
-# What is spent on a shorter line: seconds, or the nodes of about a quarter of one.
+# What is spent on a shorter line: seconds, or the nodes of about a fifth of one.
 Extra: TypeAlias = float | Literal["brief"]
 BRIEF: Final = "brief"
 

@@ -1,11 +1,9 @@
-"""Pictures of runs. Matplotlib is an extra, so it is imported late."""
+"""Pictures of runs. Matplotlib is an extra and NumPy is slow to import, so both come late."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from solver.formats.outputs import PLOT_MARK, check_output
 from solver.formats.writing import writing
@@ -64,6 +62,8 @@ def draw_all(runs: Mapping[str, Digest], folder: Path, suffix: str = "png") -> l
 
 
 def _interval(axes: "Axes", label: str, digest: Digest) -> None:
+    import numpy as np
+
     first = min(300, max(1, digest.deals // 10))
     deals = np.unique(np.geomspace(first, digest.deals, 60).round().astype(int))
     low, high = 100 * np.array([digest.tally(int(n)).interval for n in deals]).T
@@ -73,6 +73,8 @@ def _interval(axes: "Axes", label: str, digest: Digest) -> None:
 
 
 def _decided(axes: "Axes", label: str, digest: Digest) -> None:
+    import numpy as np
+
     steps = np.array(sorted(digest.times))
     shares = 100 * np.cumsum([digest.times[step] for step in steps]) / digest.deals
     axes.semilogx(10.0 ** (steps / STEPS_PER_DECADE), shares, marker=".", markersize=3, label=label)
@@ -80,6 +82,8 @@ def _decided(axes: "Axes", label: str, digest: Digest) -> None:
 
 
 def _lengths(axes: "Axes", label: str, digest: Digest) -> None:
+    import numpy as np
+
     if not digest.lengths:
         return
     lengths, counts = np.array(sorted(digest.lengths.items())).T

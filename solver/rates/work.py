@@ -1,12 +1,11 @@
 """What a worker does: turn deals into records."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import NamedTuple
 
 from solver.analysis.blind import play_blind
-from solver.analysis.decide import decide_each
-from solver.deals import deal
+from solver.analysis.decide import decide_each, decide_seeds
+from solver.deals import STANDARD, deal
 from solver.formats.json.batch_file import CRASHED, Record, Series
 from solver.formats.json.cobweb import line_data
 from solver.game.limits import Limits
@@ -34,15 +33,21 @@ class Job:
 
 
 def run_items(job: Job, items: list[Item]) -> list[Record]:
-    positions = [position_of(job.series, item) for item in items]
     if job.series.is_blind:
-        records = list(map(partial(_played, job), items, positions))
+        records = [_played(job, item, position_of(job.series, item)) for item in items]
+    elif job.series.tries:
+        records = [_graded(job, result) for result in _decided(job, items)]
     else:
-        results = decide_each(positions, job.limits, job.shorten if job.lines else None)
-        records = [
-            _graded(job, r) if job.series.tries else record_of(r, job.lines) for r in results
-        ]
+        records = [record_of(result, job.lines) for result in _decided(job, items)]
     return [_labels(job, item) | record for item, record in zip(items, records, strict=True)]
+
+
+def _decided(job: Job, items: list[Item]) -> list[Result]:
+    series, shorten = job.series, job.shorten if job.lines else None
+    if items and series.numbering == STANDARD and not items[0].position:
+        seeds = [item.key for item in items]
+        return decide_seeds(position_of(series, items[0]), seeds, job.limits, shorten)
+    return decide_each([position_of(series, item) for item in items], job.limits, shorten)
 
 
 def crashed(job: Job, item: Item) -> Record:

@@ -1,9 +1,8 @@
 """Between the referee's positions and moves and the engine's arrays."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable
-from itertools import product
+from functools import cache
 from typing import Annotated, TypeAlias
 
 import numpy as np
@@ -29,11 +28,13 @@ from solver.engine.board.columns import (
 from solver.engine.board.moves import (
     DEAL,
     DEALS_LEFT,
-    MOVE_BITS,
     OFF_TABLE,
     ROW_WORDS,
     Row,
+    count_of,
     move_of,
+    source_of,
+    target_of,
 )
 from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, entry, struct
@@ -46,17 +47,12 @@ from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.position import Position, cards_of, deals_left
 
 CARD_CODES = {card: SUITS.index(card[1]) << 4 | rank for card, rank in RANK.items()}
-_CARD_NAMES = {code: card for card, code in CARD_CODES.items()}
+CARD_NAMES = np.empty(64, object)  # by code
+CARD_NAMES[list(CARD_CODES.values())] = list(CARD_CODES)
 _REMOVALS = {"automatic": AUTOMATIC, "manual": MANUAL, "own-column": OWN_COLUMN}
-_FIRST_COLUMNS = 1 << 13
-_TARGETS = range(OFF_TABLE + 2)
-# Of moves, by count, target and source, with columns from 1.
-_CODES = [
-    [[move_of(s - 1, t - 1, count) for s in range(MAX_WIDTH + 1)] for t in _TARGETS]
-    for count in range(KING + 1)
-]
+_FIRST_COLUMNS = 1 << 14
 
-_LISTING = np.dtype(
+LISTING = np.dtype(
     [
         ("width", "i1"),
         ("removal", "i1"),
@@ -68,7 +64,7 @@ _LISTING = np.dtype(
         ("cards", "u1", (128,)),  # column by column, then the stock, then zeros
     ]
 )
-Listing: TypeAlias = Annotated[Struct, _LISTING]
+Listing: TypeAlias = Annotated[Struct, LISTING]
 
 
 def listing_of(position: Position) -> Struct:
@@ -83,16 +79,16 @@ def listing_of(position: Position) -> Struct:
     fields += bytes(map(len, columns)).ljust(MAX_WIDTH, b"\0")
     fields += bytes(position.hidden).ljust(MAX_WIDTH, b"\0")
     fields.extend(map(CARD_CODES.__getitem__, cards_of(position)))
-    return np.frombuffer(fields.ljust(_LISTING.itemsize, b"\0"), _LISTING)[0]
+    return np.frombuffer(fields.ljust(LISTING.itemsize, b"\0"), LISTING)[0]
 
 
 class Packed:
     """A position as arrays, from which each search makes a space of its own."""
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, listing: Listing = None) -> None:
         self.position = position
         self.deals_left = deals_left(position)
-        self.listing = listing_of(position)
+        self.listing = listing_of(position) if listing is None else listing
 
     def open(self, memory: Memory) -> tuple[Space, Array]:
         """A fresh space, and the position's row in it."""
@@ -157,7 +153,7 @@ def cards_in(space: Space, column: int) -> tuple[tuple[Card, ...], int]:
         return (), 0
     run, beneath = (int(space.columns[column][name]) for name in ("run", "beneath"))
     cards, hidden = cards_in(space, beneath)
-    own = (_CARD_NAMES[(run & 63) - i] for i in range(length_of(run)))
+    own = (CARD_NAMES[(run & 63) - i] for i in range(length_of(run)))
     return (*cards, *own), hidden + (run >= FACE_DOWN)
 
 
@@ -168,27 +164,22 @@ def position_at(start: Position, space: Space, row: Array) -> Position:
 
 
 def encode_line(moves: Iterable[Move]) -> Array:
-    codes = [
-        _CODES[move.count][move.target][move.source]
-        if isinstance(move, Shift)
-        else _CODES[KING][OFF_TABLE + 1][move.column]
-        if isinstance(move, Remove)
-        else DEAL
-        for move in moves
-    ]
-    return np.frombuffer(array("H", codes), np.uint16)
-
-
-def _moves_by_code() -> Array:
-    columns, table = range(1, MAX_WIDTH + 1), np.empty(1 << MOVE_BITS, object)
-    shifts = (Shift(*numbers) for numbers in product(columns, columns, range(1, KING + 1)))
-    moves: list[Move] = [Deal(), *map(Remove, columns), *shifts]
-    table[encode_line(moves)] = np.fromiter(moves, object)
-    return table
-
-
-_MOVES = _moves_by_code()
+    return np.array(list(map(_code_of, moves)), np.uint16)
 
 
 def decode_line(codes: Array) -> tuple[Move, ...]:
-    return tuple(_MOVES.take(codes).tolist())
+    return tuple(map(_decoded, codes.tolist()))
+
+
+def _code_of(move: Move) -> int:
+    if isinstance(move, Shift):
+        return move_of(move.source - 1, move.target - 1, move.count)
+    return move_of(move.column - 1, OFF_TABLE, KING) if isinstance(move, Remove) else DEAL
+
+
+@cache
+def _decoded(code: int) -> Move:
+    if code == DEAL:
+        return Deal()
+    source, target = source_of(code) + 1, target_of(code)
+    return Remove(source) if target == OFF_TABLE else Shift(source, target + 1, count_of(code))

@@ -81,7 +81,7 @@ class Exhaustion(Search):
         else:
             yield from self._visited.grown()
 
-    def _search(self, nodes: int) -> int:
+    def search(self, nodes: int) -> int:
         self._state["capacity"] = self._visited.capacity
         tables = self._visited.table, self._path, self._rows, self._moves, self._state, self._judge
         walk, until = depth_first.Walk(*tables), self.nodes + nodes

@@ -28,7 +28,6 @@ from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import Facts
 
-_FIRST_SLICE = 256  # nodes; the slices then double
 _DROWNING = 20_000  # positions with no stock
 _DROWNING_SHARE = 1 / 3  # of the memory: with more, a drowning proof would crowd out the others
 
@@ -71,9 +70,7 @@ class _Prover:
         return not self._scrutinizes and self.search.stockless >= _DROWNING
 
     def _slice(self) -> Generator[Step, None, int]:
-        """The first ones are short, since they soon show whether it deserves more."""
-        before, most = self.search.nodes, max(_FIRST_SLICE, self.nodes)
-        status = self.search.advance(min(self._task.slice, most))
+        before, status = self.search.nodes, self.search.advance(self._task.slice)
         self.nodes += (spent := self.search.nodes - before)
         yield Step(
             spent,

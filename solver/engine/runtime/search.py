@@ -21,7 +21,7 @@ class Search(ABC):
         """Search on for so many nodes, or spend the slice on making room. Returns a status."""
         for _ in self._growth or ():
             return PAUSED
-        status = self._search(nodes)
+        status = self.search(nodes)
         self._growth = self._larger() if status == FULL else None
         if status == NEEDS_COLUMNS:
             self.widen()
@@ -32,7 +32,8 @@ class Search(ABC):
         """Make room for more columns."""
 
     @abstractmethod
-    def _search(self, nodes: int) -> int: ...
+    def search(self, nodes: int) -> int:
+        """One call of the kernel, for at most so many nodes. Returns a status."""
 
     @abstractmethod
     def _larger(self) -> Iterator[None] | None:

@@ -99,7 +99,7 @@ class Signature(NamedTuple):
     def result_of(self, word: int) -> int | None:
         if word == FAILED:
             raise IndexError(f"{self.name} went beyond an array")
-        return self.result and self.result(word)
+        return self.result(word) if self.result else None
 
 
 def signature_of(function: Callable[..., Any]) -> Signature:
@@ -148,4 +148,5 @@ def _address(array: np.ndarray[Any, Any]) -> int:
     """As `array.ctypes.data`, which takes twice as long."""
     if not array.flags.carray:
         raise TypeError("it is read-only, not aligned, or has gaps")
-    return ctypes.addressof(_NO_BYTES.from_buffer(np.frombuffer(array, _BYTE)))
+    buffer: Any = np.frombuffer(array, _BYTE)  # NumPy's types do not say that it is one
+    return ctypes.addressof(_NO_BYTES.from_buffer(buffer))

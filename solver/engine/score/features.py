@@ -6,7 +6,7 @@ A *feature* is a row of one of the tables below. Suits appear only as "the same 
 from itertools import accumulate
 from math import prod
 
-from solver.engine.board.columns import EMPTY, KING, Space, is_parent, length_of, suit_of
+from solver.engine.board.columns import EMPTY, KING, Space, is_parent, suit_of
 from solver.engine.board.moves import (
     DEAL,
     OFF_TABLE,
@@ -114,10 +114,10 @@ def kind_of(space: Space, row: Array, move: int) -> int:
     if move == DEAL or target_of(move) == OFF_TABLE:
         return DEALING if move == DEAL else _REMOVING
     source, target = space.columns[row[source_of(move)]], space.columns[row[target_of(move)]]
-    below = space.columns[source.beneath]
-    parted = 1 if is_parent(below, source.head) else 2 if below.cards else 3
-    joined = 1 + (suit_of(target.run) != suit_of(source.run)) if length_of(target.run) else 0
-    return 3 * parted * (not splits_run(space, row, move)) + joined
+    # In sums, since no branch here could be foreseen.
+    parted = 1 + source.stuck + (source.beneath == EMPTY)
+    joined = (target.cards > 0) * (1 + (suit_of(target.run) != suit_of(source.run)))
+    return int(3 * parted * (not splits_run(space, row, move)) + joined)
 
 
 @kernel

@@ -17,6 +17,7 @@ from solver.game.games import GAMES, MRS_MOP, SPIDER
 
 FOLDER = Path(__file__).parent
 TUNED_FILE = FOLDER / "weights.json"
+_WORST_POINTS = 60
 _BLUR = 0.04  # of each output weight, for a spread of 1
 
 
@@ -35,7 +36,7 @@ class Guide(NamedTuple):
     def in_place_of(self, old: Judge) -> Judge:
         """A judge that takes over the tables of another, and has yet to `begin`."""
         old.notes["output"], old.notes["weights"] = self.output, self.weights
-        return Judge(self.network, old.shares, old.notes)
+        return old if old.network is self.network else old._replace(network=self.network)
 
 
 def family_of(game: str) -> str:
@@ -67,9 +68,18 @@ def tuned(game: str, kind: str) -> Guide:
 
 @cache
 def first_guide(game: str, suits: int) -> Guide:
-    """With fewer suits, less search is needed before each deal."""
+    """It leaves out the half of the moves that hold one winning move in 200. With fewer suits, less
+    search is needed before each deal."""
     guide = tuned(game, "search")
-    return guide._replace(weights=guide.weights._replace(turn=guide.weights.turn * suits // 4))
+    turn, worst = guide.weights.turn * suits // 4, _WORST_POINTS
+    weights = guide.weights._replace(turn=turn, worst_habit=worst, worst_change=worst)
+    return guide._replace(weights=weights)
+
+
+@cache
+def second_guide(game: str, suits: int) -> Guide:
+    """The same with another network, which errs on other deals."""
+    return tuned(game, "elusive")._replace(weights=first_guide(game, suits).weights)
 
 
 def perturbed(guide: Guide, seed: int, spread: float) -> Guide:
@@ -77,8 +87,3 @@ def perturbed(guide: Guide, seed: int, spread: float) -> Guide:
     output = [round(w * chance.gauss(1, _BLUR * spread)) for w in guide.output.tolist()]
     weights = (round(w + chance.gauss(0, spread * (abs(w) + 8) ** 0.5)) for w in guide.weights)
     return Guide(guide.network, np.array(output, np.int16), Weights(*weights))
-
-
-def strayed(guide: Guide, number: int, spread: float) -> Guide:
-    """For a restart. The first strays not at all, and the tenth three times the `spread`."""
-    return perturbed(guide, number, spread * min((number - 1) / 3, 3)) if number > 1 else guide

@@ -29,7 +29,6 @@ from solver.engine.runtime.kernel import Array, Struct, bundle, entry, inlined, 
 from solver.engine.runtime.lanes import LANES, load, minus, plus, store
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.sizes import MAX_DEALS
-from solver.engine.score.features import kind_of
 from solver.engine.score.network import (
     NETWORK,
     SHARES,
@@ -57,11 +56,11 @@ _SUMS = np.dtype(
         ("empties", "i4"),
         ("owed", "i4"),
         # Of an effect alone:
-        ("kind", "i4"),
+        ("move", "i4"),  # with the deals left
         ("columns", "i8"),  # the two that it applies to
-        ("move", "i8"),  # with the deals left
         ("source", "u4"),  # the two columns that it leaves
         ("target", "u4"),
+        ("padding", "i8"),
     ]
 )
 _HAND = np.dtype(
@@ -75,6 +74,7 @@ _NOTES = np.dtype(
     [
         ("hands", _HAND, (2,)),  # the position in hand, and the same after a deal
         ("stocks", _SUMS, (MAX_DEALS + 1,)),  # the stock's term, by deals left
+        ("scratch", _SUMS),
         ("effects", _SUMS, (1 + _KEPT_EFFECTS + MOST_MOVES,)),
         ("output", "i2", (LANES,)),  # the network's last layer, or a variation on it
         ("slots", "u2", (_EFFECT_SLOTS,)),  # an index of the effects
@@ -105,9 +105,8 @@ def _clear(sums: Struct) -> None:
 
 
 @inlined
-def _add(sums: Struct, term: Struct, sign: int) -> None:
-    vector, other = load(sums.vector), load(term.vector)
-    store(sums.vector, plus(vector, other) if sign > 0 else minus(vector, other))
+def _add_counts(sums: Struct, term: Struct, sign: int) -> None:
+    """All of a term but its vector."""
     sums.key += sign * term.key
     sums.check += sign * term.check
     sums.classes += sign * term.classes
@@ -117,18 +116,15 @@ def _add(sums: Struct, term: Struct, sign: int) -> None:
 
 
 @inlined
-def _add_column(
-    space: Space, judge: Judge, sums: Struct, column: int, index: int, deals_left: int
-) -> None:
+def _set_counts(space: Space, term: Struct, column: int, index: int, deals_left: int) -> None:
     top = space.columns[column]
-    part = column_part(space, judge.network, judge.shares, column, index, deals_left)
-    store(sums.vector, plus(load(sums.vector), part))
-    sums.key += placed(top.hash, index, deals_left)
-    sums.check += placed(top.check, index, deals_left)
-    sums.classes += top.classes
-    sums.level += top.breaks
-    sums.empties += column == EMPTY
-    sums.owed += top.owed
+    term.key, term.check = placed(top.hash, index, deals_left), placed(top.check, index, deals_left)
+    term.classes, term.level, term.empties, term.owed = (
+        top.classes,
+        top.breaks,
+        column == EMPTY,
+        top.owed,
+    )
 
 
 @kernel
@@ -138,20 +134,29 @@ def take_in_hand(space: Space, judge: Judge, row: Array, deals: int) -> Annotate
     for word in range(DEALS_LEFT + 1):
         changed |= (hand.row[word] != row[word]) << word
     if changed >> DEALS_LEFT:
-        changed = (1 << space.game.width) - 1 | 1 << DEALS_LEFT
+        changed, stock = (1 << space.game.width) - 1, judge.notes.stocks[left]
+        _replace_stock(hand, stock)
+        hand.row[DEALS_LEFT] = row[DEALS_LEFT]
     while changed:
-        index = lowest_bit(changed)
+        index, changed = lowest_bit(changed), changed & changed - 1
         term, hand.row[index] = hand.terms[index], row[index]
-        _add(hand.sums, term, -1)
-        _clear(term)
-        if index == DEALS_LEFT:
-            _add(term, judge.notes.stocks[left], 1)
-        else:
-            column = dealt_onto(space, row, index) if deals else wide(row[index])
-            _add_column(space, judge, term, column, index, left)
-        _add(hand.sums, term, 1)
-        changed &= changed - 1
+        column = dealt_onto(space, row, index) if deals else wide(row[index])
+        part = column_part(space, judge.network, judge.shares, column, index, left)
+        store(hand.sums.vector, plus(load(hand.sums.vector), minus(part, load(term.vector))))
+        store(term.vector, part)
+        _add_counts(hand.sums, term, -1)
+        _set_counts(space, term, column, index, left)
+        _add_counts(hand.sums, term, 1)
     return hand.sums
+
+
+@kernel
+def _replace_stock(hand: Struct, stock: Struct) -> None:
+    sums, old = hand.sums, hand.terms[DEALS_LEFT]
+    store(sums.vector, plus(load(sums.vector), minus(load(stock.vector), load(old.vector))))
+    _add_counts(sums, old, -1)
+    _add_counts(sums, stock, 1)
+    hand.terms[DEALS_LEFT] = stock
 
 
 @kernel
@@ -164,14 +169,22 @@ def tend_effects(notes: Struct) -> None:
 
 @inlined
 def _work_out_effect(space: Space, judge: Judge, row: Array, move: int, effect: Struct) -> None:
-    terms, (source, target) = judge.notes.hands[0].terms, columns_after(space, row, move)
-    _clear(effect)
-    _add_column(space, judge, effect, source, source_of(move), row[DEALS_LEFT])
-    _add(effect, terms[source_of(move)], -1)
-    if target_of(move) != OFF_TABLE:
-        _add_column(space, judge, effect, target, target_of(move), row[DEALS_LEFT])
-        _add(effect, terms[target_of(move)], -1)
-    effect.kind, effect.source, effect.target = kind_of(space, row, move), source, target
+    network, shares, notes = judge
+    source, target = columns_after(space, row, move)
+    giver, taker, left = source_of(move), target_of(move), row[DEALS_LEFT]
+    given = notes.hands[0].terms[giver]
+    change = minus(column_part(space, network, shares, source, giver, left), load(given.vector))
+    _set_counts(space, effect, source, giver, left)
+    _add_counts(effect, given, -1)
+    if taker != OFF_TABLE:
+        taken, term = notes.hands[0].terms[taker], notes.scratch
+        part = column_part(space, network, shares, target, taker, left)
+        change = plus(change, minus(part, load(taken.vector)))
+        _set_counts(space, term, target, taker, left)
+        _add_counts(effect, term, 1)
+        _add_counts(effect, taken, -1)
+    store(effect.vector, change)
+    effect.source, effect.target = source, target
 
 
 @inlined

@@ -21,6 +21,8 @@ class Weights(NamedTuple):
     last_turn: int = 0  # and the queue without
     variety: int = 0  # in a beam: each doubling of the places of those with as many deals left
     slack: int = 1000  # behind the best of its turn, beyond which a position's deal is estimated
+    worst_habit: int = 10_000  # a move whose own points are more is not scored
+    worst_change: int = 10_000  # one that adds more to the score, with those points, is not queued
 
 
 WEIGHTS = np.dtype([(name, "i4") for name in Weights._fields])

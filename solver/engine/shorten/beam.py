@@ -33,7 +33,7 @@ from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import Search
 from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.runtime.status import EXHAUSTED, NEEDS_COLUMNS, PAUSED, WON
-from solver.engine.score.features import DEALING, habit_of, history_of
+from solver.engine.score.features import habit_of, history_of, kind_of
 from solver.engine.score.guides import Guide
 from solver.engine.score.judge import (
     NO_EFFECT,
@@ -166,14 +166,12 @@ def _expand(space: Space, tables: _Tables, judge: Judge) -> None:
     for move in moves.codes[: total + may_deal(space, row, moves)]:
         if move == DEAL:
             sums, effect = take_in_hand(space, judge, row, 1), notes.effects[NO_EFFECT]
-            kind = DEALING
         else:
             effect = notes.effects[find_effect(space, judge, row, move)]
-            kind = effect.kind
         owed = sums.owed + effect.owed
         if state.depth + 1 + owed < len(best):
             score = score_after(notes, sums, effect) + notes.weights.thrift * owed
-            score += judge.network.habits[habit_of(history, move, kind)]
+            score += judge.network.habits[habit_of(history, move, kind_of(space, row, move))]
             _offer(tables, sums.key + effect.key, score, move, row[DEALS_LEFT] - (move == DEAL))
 
 
@@ -250,7 +248,7 @@ class Beam(Search):
     def _larger(self) -> None:
         """Its other tables are made whole at the start."""
 
-    def _search(self, nodes: int) -> int:
+    def search(self, nodes: int) -> int:
         return _sweep(self.space, self._tables, self._judge, self.nodes + nodes)
 
     def line(self) -> Line:

@@ -15,7 +15,7 @@ from solver.game.moves import Line, Move
 from solver.game.position import Position
 
 _FIRST_WIDTH = 32
-_WIDENING = 8
+_WIDENING = 32
 _WIDEST = 1 << 15
 _BYTES_PER_NODE = 160  # its row, and its share of the columns
 _SPREAD = 0.5
@@ -27,10 +27,11 @@ def shorter_lines(
 ) -> Iterator[Line]:
     """The best line so far, after each short slice. `nodes_left` is told the nodes spent.
 
-    A beam that is cut short gives nothing, so the last is as wide as the nodes left allow. Every
-    move is twice as slow a node, so a beam has that only after one that gained nothing.
+    A beam that is cut short gives nothing, so the last is as wide as the nodes left allow. One far
+    narrower than the last would gain nothing. Every move is twice as slow a node, so a beam has
+    that only after one that gained nothing.
     """
-    spent, splits = 0, TO_LENGTHEN
+    spent, splits, last = 0, TO_LENGTHEN, 0
     widest = min(_WIDEST, memory_limit // _BYTES_PER_NODE // len(line))
     width, guide = min(_FIRST_WIDTH, widest), tuned(position.game, "beam")
     for number in count():
@@ -38,7 +39,7 @@ def shorter_lines(
         affordable = nodes_left(spent) / length / cost
         if number and affordable < 3 * width:
             width = int(min(affordable, widest))
-        if width < 1 or (number and width < min(_FIRST_WIDTH, widest)):
+        if width < max(1, min(last, widest) // 4):
             return
         varied = perturbed(guide, number, _SPREAD) if width == widest else guide
         spent += width  # for its tables, so that an ending with few positions ends too
@@ -48,7 +49,7 @@ def shorter_lines(
                 yield line
         except OutOfRoomError:
             widest = width // 2
-        width = min(_WIDENING * width, widest)
+        last, width = width, min(_WIDENING * width, widest)
         splits = FREELY if len(line) == length and splits != FREELY else TO_LENGTHEN
 
 

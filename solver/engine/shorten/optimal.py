@@ -108,7 +108,7 @@ class Shortest(Search):
     def widen(self) -> None:
         self._space = widened(self._space, self._memory)
 
-    def _search(self, nodes: int) -> int:
+    def search(self, nodes: int) -> int:
         tables = _Tables(self._rows, self._closed.table, struct(MOVES), self._state)
         return _a_star(self._space, tables, self._queues, nodes)
 

@@ -20,7 +20,7 @@ from solver.engine.board.moves import (
     source_of,
     target_of,
 )
-from solver.engine.board.packing import Listing, decode_line, encode_line, listing_of
+from solver.engine.board.packing import Listing, Packed, decode_line, encode_line
 from solver.engine.runtime.bits import wide
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
 from solver.game.moves import Move
@@ -236,6 +236,9 @@ def _tidy(
 
 def tidied(position: Position, line: Sequence[Move], nodes: int) -> tuple[Move, ...]:
     """A winning line with its needless moves left out, for the cost of at most `nodes` nodes."""
-    codes = encode_line(line)
-    tables = listing_of(position), struct(_WORK), np.zeros(len(codes), _STEP)
+    return tidied_codes(Packed(position), encode_line(line), nodes)
+
+
+def tidied_codes(packed: Packed, codes: Array, nodes: int) -> tuple[Move, ...]:
+    tables, codes = (packed.listing, struct(_WORK), np.zeros(len(codes), _STEP)), codes.copy()
     return decode_line(codes[: _tidy(*tables, codes, nodes * _STEPS_PER_NODE)])

@@ -1,6 +1,7 @@
 """One best-first search with its growing tables, advanced a slice at a time."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from solver.engine.board.moves import (
     ROW,
     TO_LENGTHEN,
 )
-from solver.engine.board.packing import Listing, Packed, new_space, unpack, widened
+from solver.engine.board.packing import Listing, Packed, decode_line, new_space, unpack, widened
 from solver.engine.runtime.bits import wipe
 from solver.engine.runtime.kernel import Array, Struct, bundle, entry, kernel, struct
 from solver.engine.runtime.memory import Memory
@@ -23,10 +24,10 @@ from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.score.guides import Guide
 from solver.engine.score.judge import Judge, begin, new_judge
 from solver.engine.win import best_first, frontier
-from solver.engine.win.frontier import Frontier, line_to
+from solver.engine.win.frontier import Frontier, codes_to
 from solver.game.moves import Move
 
-SMALLEST_SIZE = 1 << 10  # enough for most deals, and few enough to stay in the processor's cache
+SMALLEST_SIZE = 1 << 11  # enough for most deals
 _FIRST_CLASSES = 1 << 16
 _SMALL_ROWS = 1 << 16
 _KEYS_PER_SLICE = 1 << 19
@@ -42,14 +43,14 @@ class _Tables(NamedTuple):
     queues: Queues
 
 
-def _first_tables(memory: Memory) -> _Tables:
+def _first_tables(network: Struct, memory: Memory) -> _Tables:
     rows = memory.empty("rows", SMALLEST_SIZE, ROW)
     seen = memory.empty("seen", _SLOTS_PER_ROW * SMALLEST_SIZE, np.dtype("i8"))
     met = memory.empty("met", _FIRST_CLASSES, np.dtype("u2"))
     return _Tables(
         new_space(memory),
         Frontier(rows, seen, met, struct(MOVES), struct(frontier.STATE)),
-        new_judge(None, memory),
+        new_judge(network, memory),
         new_queues(_CHILDREN_PER_ROW * SMALLEST_SIZE + MOST_MOVES, MAX_DEALS, memory),
     )
 
@@ -70,7 +71,6 @@ def _begin(listing: Struct, tables: _Tables) -> None:
 
 @entry
 def _seek(listing: Listing, tables: _Tables, until: int) -> int:
-    """One call serves an easy deal, since a call costs as much as 30 nodes."""
     if tables.frontier.state.rows == 0:
         _begin(listing, tables)
     return best_first.seek(tables.space, tables.frontier, tables.queues, tables.judge, until)
@@ -89,10 +89,16 @@ class Attempt(Search):
         complete: bool,
     ) -> None:
         self._listing, self._memory, self._size = packed.listing, memory, size
-        self.space, self._frontier, judge, self._queues = memory.reused("attempt", _first_tables)
-        self._judge, self._state = guide.in_place_of(judge), self._frontier.state
+        tables = memory.reused("attempt", partial(_first_tables, guide.network))
+        judge = guide.in_place_of(tables.judge)
+        self._tables = tables if judge is tables.judge else tables._replace(judge=judge)
+        self._state = tables.frontier.state
         self._state["rows"] = self._state["nodes"] = 0
         self._state["splits"] = FREELY if complete else TO_LENGTHEN
+
+    @property
+    def space(self) -> Space:
+        return self._tables.space
 
     @property
     def splits(self) -> int:
@@ -114,23 +120,23 @@ class Attempt(Search):
     @property
     def rows(self) -> Array:
         """Those in use. The start is row 1."""
-        return self._frontier.rows[: self._state["rows"] + 1]
+        return self._tables.frontier.rows[: self._state["rows"] + 1]
 
     def lay_out(self) -> None:
         """Put the position in the tables. The first `advance` does so by itself."""
-        Attempt._search(self, 0)
+        Attempt.search(self, 0)
 
     def widen(self) -> None:
-        self.space = widened(self.space, self._memory)
+        self._tables = self._tables._replace(space=widened(self.space, self._memory))
 
     def _larger(self) -> Iterator[None] | None:
-        rows = len(self._frontier.rows)
+        rows = len(self._tables.frontier.rows)
         factor = min(4 if rows < _SMALL_ROWS else 2, self._size // rows)
         return self._grow(factor) if factor > 1 else None
 
     def _grow(self, factor: int) -> Iterator[None]:
         """One table at a time, so that a large search stays quick to stop."""
-        rows, seen, met, moves, state = self._frontier
+        rows, seen, met, moves, state = self._tables.frontier
         memory, size = self._memory, factor * len(rows)
         larger = memory.zeros("seen", factor * len(seen), seen.dtype)
         for start in range(0, len(seen), _KEYS_PER_SLICE):
@@ -138,15 +144,18 @@ class Attempt(Search):
             frontier.copy_keys(seen[start : start + _KEYS_PER_SLICE], larger)
         rows = memory.extended("rows", rows, size)
         met = memory.tiled("met", met, factor) if len(met) < len(larger) else met
-        self._frontier = Frontier(rows, larger, met, moves, state)
+        self._tables = self._tables._replace(frontier=Frontier(rows, larger, met, moves, state))
         yield
         capacity = _CHILDREN_PER_ROW * size + MOST_MOVES
-        entries = memory.extended("entries", self._queues.entries, capacity)
-        self._queues = self._queues._replace(entries=entries)
+        entries = memory.extended("entries", (queues := self._tables.queues).entries, capacity)
+        self._tables = self._tables._replace(queues=queues._replace(entries=entries))
 
-    def _search(self, nodes: int) -> int:
-        tables = _Tables(self.space, self._frontier, self._judge, self._queues)
-        return _seek(self._listing, tables, self.nodes + nodes)
+    def search(self, nodes: int) -> int:
+        return _seek(self._listing, self._tables, self.nodes + nodes)
+
+    def codes(self) -> Array:
+        """Of the moves to the last row."""
+        return codes_to(self._tables.frontier.rows, int(self._state["rows"]))
 
     def line(self) -> tuple[Move, ...]:
-        return line_to(self._frontier.rows, int(self._state["rows"]))
+        return decode_line(self.codes())

@@ -1,35 +1,31 @@
 """The first attempt, which wins most deals. Only those that resist it pay for a schedule."""
 
 import time
-from contextlib import suppress
 from typing import NamedTuple
 
 from solver.engine.board.packing import Packed
-from solver.engine.runtime.memory import Memory, OutOfRoomError
-from solver.engine.runtime.status import EXHAUSTED, PAUSED, WON
+from solver.engine.runtime.kernel import Array
+from solver.engine.runtime.memory import Memory
+from solver.engine.runtime.status import EXHAUSTED, WON
 from solver.engine.score.guides import first_guide
-from solver.engine.win.attempt import Attempt
+from solver.engine.win.attempt import SMALLEST_SIZE, Attempt
 from solver.game.limits import Limits
-from solver.game.moves import Line
-from solver.game.position import Position
-
-_SIZE = 1 << 12  # nodes. It keeps no clock.
 
 
 class FirstAttempt(NamedTuple):
-    line: Line | None
+    packed: Packed
+    codes: Array | None  # of the winning line
     nodes: int
     is_stuck: bool  # it ran out of moves
     seconds: float
 
 
-def make_first_attempt(position: Position, limits: Limits) -> FirstAttempt:
-    start, memory, status = time.perf_counter(), Memory(limits.memory), PAUSED
+def make_first_attempt(packed: Packed, limits: Limits) -> FirstAttempt:
+    """One call of the kernel, in tables that do not grow. It keeps no clock."""
+    start, memory, position = time.perf_counter(), Memory(limits.memory), packed.position
     guide = first_guide(position.game, position.rules.suits)
-    attempt, most = Attempt(Packed(position), guide, _SIZE, memory, complete=False), limits.nodes
-    with suppress(OutOfRoomError):
-        while status == PAUSED and attempt.nodes < most:
-            status = attempt.advance(most - attempt.nodes)
-    line, nodes = attempt.line() if status == WON else None, attempt.nodes
+    attempt = Attempt(packed, guide, SMALLEST_SIZE, memory, complete=False)
+    status = attempt.search(limits.nodes)
+    codes, nodes = attempt.codes() if status == WON else None, attempt.nodes
     memory.release()
-    return FirstAttempt(line, nodes, status == EXHAUSTED, time.perf_counter() - start)
+    return FirstAttempt(packed, codes, nodes, status == EXHAUSTED, time.perf_counter() - start)

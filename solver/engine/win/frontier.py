@@ -30,7 +30,7 @@ from solver.engine.runtime.kernel import Array, Struct, bundle, entry, inlined, 
 from solver.engine.runtime.queue import Queues, pop, push
 from solver.engine.runtime.sizes import MAX_DEALS
 from solver.engine.runtime.status import FULL, NEEDS_COLUMNS, PAUSED
-from solver.engine.score.features import DEALING, habit_of, history_of
+from solver.engine.score.features import DEALING, habit_of, history_of, kind_of
 from solver.engine.score.judge import (
     NO_EFFECT,
     Judge,
@@ -62,6 +62,7 @@ STATE = np.dtype(
         ("credit", "i8", (MAX_DEALS + 1,)),
         ("dealing", _DEALING),
         ("effects", "u2", (MOST_MOVES,)),  # of the moves in hand
+        ("points", "i4", (MOST_MOVES,)),  # likewise
     ],
     align=True,
 )
@@ -109,40 +110,59 @@ def _just_moved(space: Space, rows: Array, node: int) -> int:
 
 
 @inlined
-def _list_effects(space: Space, frontier: Frontier, judge: Judge, node: int, key: int) -> int:
-    """Of all the moves of the row in hand at once, so that their keys load side by side."""
-    rows, seen, _, moves, state = frontier
+def _list_moves(
+    space: Space, frontier: Frontier, judge: Judge, node: int, history: tuple[int, int]
+) -> int:
+    """Those of a row that are worth scoring. `state.points` gets the habit of each."""
+    rows, _, _, moves, state = frontier
     row, moved, total = rows[node], _just_moved(space, rows, node), 0
     for move in moves.codes[: generate(space, row, moves, state.splits)]:
-        moves.codes[total] = move
-        total += move_of(source_of(move), 0, count_of(move)) != moved
-    state.generated += total
-    tend_effects(judge.notes)
-    for child in range(total):
-        state.effects[child] = number = find_effect(space, judge, row, moves.codes[child])
-        prefetch(seen, key + judge.notes.effects[number].key >> 1 & len(seen) - 1)
+        habit = judge.network.habits[habit_of(history, move, kind_of(space, row, move))]
+        moves.codes[total], state.points[total] = move, habit
+        is_fresh = move_of(source_of(move), 0, count_of(move)) != moved
+        total += is_fresh & (habit <= judge.notes.weights.worst_habit)
     return total
 
 
+@inlined
+def _score_moves(space: Space, frontier: Frontier, judge: Judge, row: Array, total: int) -> int:
+    """Of the row in hand, keep the moves that are worth queueing, with their effects and scores.
+    Their keys then load side by side."""
+    _, seen, _, moves, state = frontier
+    notes, sums, kept = judge.notes, judge.notes.hands[0].sums, 0
+    worst = score_after(notes, sums, notes.effects[NO_EFFECT]) + notes.weights.worst_change
+    tend_effects(notes)
+    for child in range(total):
+        move, habit = moves.codes[child], state.points[child]
+        number = find_effect(space, judge, row, move)
+        score = score_after(notes, sums, notes.effects[number])
+        moves.codes[kept], state.effects[kept] = move, number
+        state.points[kept] = score + (notes.weights.habit * habit >> 3)
+        prefetch(seen, sums.key + notes.effects[number].key >> 1 & len(seen) - 1)
+        kept += score + habit <= worst
+    return kept
+
+
 @kernel
-def _bias(weights: Struct, habit: int, shape: Shape, owed: int) -> int:
+def _bias(weights: Struct, shape: Shape, owed: int) -> int:
     breaks = shape.level & LEVELS_TO_A_DEAL - 1
-    return int((weights.habit * habit >> 3) + weights.thrift * owed + weights.urge * breaks)
+    return int(weights.thrift * owed + weights.urge * breaks)
 
 
 @inlined
 def expand(space: Space, frontier: Frontier, judge: Judge, queues: Queues, node: int) -> None:
     """Score and queue a row's new children. Their rows are built only if they are expanded."""
     rows, seen, met, moves, state = frontier
-    notes, weights, habits = judge.notes, judge.notes.weights, judge.network.habits
+    notes, weights = judge.notes, judge.notes.weights
     row, history = rows[node], history_of(space, rows, node)
     depth, sums = depth_of(row), take_in_hand(space, judge, row, 0)
-    for child in range(_list_effects(space, frontier, judge, node, sums.key)):
+    total = _list_moves(space, frontier, judge, node, history)
+    state.generated += total
+    for child in range(_score_moves(space, frontier, judge, row, total)):
         move, effect = moves.codes[child], notes.effects[state.effects[child]]
         if is_new(seen, sums.key + effect.key | 1):
-            after, priority = shape_after(sums, effect), score_after(notes, sums, effect)
-            habit = habits[habit_of(history, move, effect.kind)]
-            priority += _bias(weights, habit, after, sums.owed + effect.owed)
+            after = shape_after(sums, effect)
+            priority = state.points[child] + _bias(weights, after, sums.owed + effect.owed)
             priority += staleness(weights, met, after, depth)
             priority += repetition(weights, met, after, effect.source, effect.target)
             push(queues, row[DEALS_LEFT], priority, node, move)
@@ -168,10 +188,12 @@ def _deal_priority(
     sums = take_in_hand(space, judge, row, 1)
     after, habit = shape_after(sums, nothing), habit_of(history, DEAL, DEALING)
     priority = score_after(notes, sums, nothing)
-    priority += _bias(weights, judge.network.habits[habit], after, sums.owed)
+    priority += (weights.habit * judge.network.habits[habit] >> 3) + _bias(
+        weights, after, sums.owed
+    )
     priority += staleness(weights, frontier.met, after, depth_of(row))
     dealing.leap = priority - own
-    return priority
+    return int(priority)
 
 
 @kernel
@@ -228,7 +250,11 @@ def _trace(rows: Rows, node: int, line: MoveCodes) -> None:
         node = rows[node, PARENT]
 
 
-def line_to(rows: Array, node: int) -> tuple[Move, ...]:
+def codes_to(rows: Array, node: int) -> Array:
     codes = np.empty(depth_of(rows[node]), np.uint16)
     _trace(rows, node, codes)
-    return decode_line(codes)
+    return codes
+
+
+def line_to(rows: Array, node: int) -> tuple[Move, ...]:
+    return decode_line(codes_to(rows, node))

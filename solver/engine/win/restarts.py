@@ -13,7 +13,7 @@ from solver.engine.relaxed.relaxed_game import RelaxedGame
 from solver.engine.runtime.memory import OutOfRoomError
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import EXHAUSTED, WON
-from solver.engine.score.guides import strayed, tuned
+from solver.engine.score.guides import Guide, perturbed, second_guide, tuned
 from solver.engine.strategy import Run, Share, Strategy, Task, Win, steps_of
 from solver.engine.win.attempt import Attempt
 from solver.engine.win.screened import ScreenedAttempt
@@ -21,8 +21,11 @@ from solver.engine.win.screened import ScreenedAttempt
 # An attempt's nodes: the first of these times Luby's sequence, up to the second.
 _PLAIN_SIZES = 1 << 15, 1 << 20
 _SCREENED_SIZES = 1 << 16, 1 << 19
-_PLAIN_SPREAD, _SCREENED_SPREAD = 1.0, 0.75  # how far their weights stray
-_EASY_EVERY = 5  # attempts, to one with the weights for easy deals. Half of it costs 9% more nodes.
+_SECOND_SIZE = 1 << 12  # twice that with stock
+# How far the weights stray: by the first of these more with each attempt, up to the second.
+_PLAIN_SPREADS = 1 / 3, 1.5
+_SCREENED_SPREADS = 0.25, 2.25
+_EASY_EVERY = 5  # attempts, to one with the weights for easy deals
 _COMPLETE_EVERY = 8  # attempts, to one with every move
 _BURST = 4  # see `burst_after`
 _ENOUGH_ROOM = 3  # spare columns, which a screened attempt takes for hope
@@ -46,18 +49,38 @@ def _size(number: int, sizes: tuple[int, int]) -> int:
     return min(luby(number) * sizes[0], sizes[1])
 
 
+def _strayed(guide: Guide, number: int, spreads: tuple[float, float]) -> Guide:
+    spread = min((number - 1) * spreads[0], spreads[1])
+    return perturbed(guide, number, spread) if spread > 0 else guide
+
+
 def _plain(task: Task, number: int) -> Attempt:
-    """Hard deals need a search that strays further than suits the easy ones, so most attempts
-    start from weights tuned on such deals, and the later ones vary those more."""
-    has_every_move = (number + 1) % _COMPLETE_EVERY == 0
-    kind = "elusive" if has_every_move else "hard" if number % _EASY_EVERY else "search"
-    guide = strayed(tuned(task.packed.position.game, kind), number, _PLAIN_SPREAD)
-    size, complete = _size(number, _PLAIN_SIZES), has_every_move or task.is_stuck
+    """Number 1 is the short second attempt, which has no use once one has run out of moves."""
+    position, number = task.packed.position, number - (not task.is_stuck)
+    if number == 0:
+        guide, size = second_guide(position.game, position.rules.suits), _SECOND_SIZE
+        return Attempt(
+            task.packed, guide, size << bool(position.stock), task.memory, complete=False
+        )
+    guide, size = _plain_guide(position.game, number), _size(number, _PLAIN_SIZES)
+    complete = task.is_stuck or (number + 1) % _COMPLETE_EVERY == 0
     return Attempt(task.packed, guide, size, task.memory, complete=complete)
 
 
+def _plain_guide(game: str, number: int) -> Guide:
+    """Hard deals need a search that strays further than suits the easy ones, so most attempts have
+    weights tuned on such deals. The two networks take turns, since they err on different deals."""
+    guide = tuned(
+        game, "elusive" if number % 2 == 0 or (number + 1) % _COMPLETE_EVERY == 0 else "hard"
+    )
+    if (number + 1) % (2 * _COMPLETE_EVERY):
+        weights = tuned(game, "hard" if number % _EASY_EVERY else "search").weights
+        guide = guide._replace(weights=weights)
+    return _strayed(guide, number, _PLAIN_SPREADS)
+
+
 def _screened(task: Task, number: int) -> Attempt:
-    guide = strayed(tuned(task.packed.position.game, "elusive"), number, _SCREENED_SPREAD)
+    guide = _strayed(tuned(task.packed.position.game, "elusive"), number, _SCREENED_SPREADS)
     urge = guide.weights.urge + _URGES[(number - 1) // 2 % len(_URGES)]
     guide = guide._replace(weights=guide.weights._replace(urge=urge))
     asked = RelaxedGame(task.known(), task.memory, task.starving_from, enough=_ENOUGH_ROOM)
@@ -90,7 +113,7 @@ def _seek_win(begin: Callable[[Task, int], Attempt], task: Task) -> Run:
 
 ATTEMPTS = Strategy(
     "attempts",
-    Share(cramped=1, early=9, late=1, late_with_stock=1, hopeful=1, hopeful_with_stock=2),
+    Share(fresh=1, cramped=1, early=9, late=1, late_with_stock=1, hopeful=1, hopeful_with_stock=2),
     partial(_seek_win, _plain),
     counters=("attempts", "out of moves"),
     patience=0,

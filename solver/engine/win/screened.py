@@ -71,6 +71,7 @@ class ScreenedAttempt(Attempt):
     def counts(self) -> dict[str, int]:
         return self._relaxed_game.counts
 
-    def _search(self, nodes: int) -> int:
-        tools = _Tools(self._judge, self._relaxed_game.tables)
-        return _seek(self.space, self._frontier, self._queues, tools, self.nodes + nodes)
+    def search(self, nodes: int) -> int:
+        space, frontier, judge, queues = self._tables
+        tools = _Tools(judge, self._relaxed_game.tables)
+        return _seek(space, frontier, queues, tools, self.nodes + nodes)

@@ -13,7 +13,7 @@ from solver.engine.runtime.targets import Target
 
 _MOST_WORKERS = 8  # more gain nothing, and each takes up to 400 MB
 _TRANSLATING = 0.7  # of the time
-_USUAL_PIECES = 340  # for the bar, while more are still being ordered
+_USUAL_PIECES = 320  # for the bar, while more are still being ordered
 _WAIT_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait
 
 _log = logging.getLogger(__name__)

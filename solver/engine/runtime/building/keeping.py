@@ -9,10 +9,10 @@ from pathlib import Path
 
 import portalocker
 
-from solver.game.errors import InputError
 from solver.engine.runtime import shelf
 from solver.engine.runtime.building.foreman import built
 from solver.engine.runtime.targets import Target
+from solver.game.errors import InputError
 
 _PATIENCE = 300  # seconds. Then a run builds for itself, which is only wasteful.
 _ADVICE = "Set NUMBA_CACHE_DIR to a folder that can keep it"

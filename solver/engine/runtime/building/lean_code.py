@@ -14,7 +14,8 @@ from numba.core import cgutils
 
 def simplified(module: Any) -> Any:
     for block in [block for function in module.functions for block in function.blocks]:
-        for before, instruction in list(pairwise([None, *block.instructions])):
+        instructions: list[Any] = [None, *block.instructions]
+        for before, instruction in pairwise(instructions):
             # Numba promises that sums never overflow (`nsw`), and LLVM does act on that promise.
             if "nsw" in getattr(instruction, "flags", ()):
                 instruction.flags.remove("nsw")

@@ -1,16 +1,17 @@
 """Numba's names for what the annotations declare, and a way to tell it of a function."""
 
 from collections.abc import Callable
-from typing import Any, get_args, get_origin
+from typing import Any, get_args
 
 import numba
 from llvmlite import ir
-from numba.core import types
 from numba.core.extending import lower_builtin, models, register_model
 from numba.core.typing.templates import AbstractTemplate, infer_global
 
 from solver.engine.runtime.lanes import LANES, Lanes
 from solver.engine.runtime.signatures import ArrayOf, BundleOf, Kind, StructOf, kind_of
+
+types: Any = numba.types  # whose stubs lack most of its names
 
 VECTOR = ir.VectorType(ir.IntType(16), LANES)
 
@@ -37,10 +38,10 @@ def type_of(kind: Kind) -> Any:
 
 def result_type(function: Callable[..., Any]) -> Any:
     """Since this is declared, a kernel can be translated before those that it calls."""
-    hint = function.__annotations__["return"]
+    hint: Any = function.__annotations__["return"]
     if hint in _PLAIN:
         return _PLAIN[hint]
-    if get_origin(hint) is tuple:
+    if getattr(hint, "__origin__", None) is tuple:
         return types.UniTuple(types.int64, len(get_args(hint)))
     if isinstance(hint, type) and issubclass(hint, tuple):  # a `NamedTuple` of integers
         return types.NamedUniTuple(types.int64, len(hint.__annotations__), hint)

@@ -9,6 +9,7 @@ import pickle
 import pkgutil
 import sys
 from contextlib import redirect_stdout, suppress
+from typing import Any
 
 import solver.engine
 from solver.engine.runtime.building.assembling import assembled
@@ -29,6 +30,7 @@ def doors() -> list[Piece]:
 def serve() -> None:
     gc.disable()  # it would take a fifth of the time, and free little
     errands, results = sys.stdin.buffer, sys.stdout.buffer
+    skills: dict[str, Any]
     skills = {skill.__name__: skill for skill in (doors, translated, assembled)}
     with redirect_stdout(sys.stderr), suppress(EOFError, BrokenPipeError):
         # Every worker imports the modules in this order, so all number the kernels alike.
@@ -37,5 +39,5 @@ def serve() -> None:
         teach_kernels()
         while True:
             name, arguments = pickle.load(errands)
-            pickle.dump(skills[name](*arguments), results)  # type: ignore[operator]
+            pickle.dump(skills[name](*arguments), results)
             results.flush()

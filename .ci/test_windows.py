@@ -85,6 +85,23 @@ except solver.Interrupted:
     assert float(ran.stdout) < 30
 
 
+def test_service_cancels_a_call_and_serves_the_next():
+    hard = solver.to_json(solver.deal("spiderette", 48))
+
+    def send(**message):
+        print(json.dumps({"jsonrpc": "2.0", **message}), file=process.stdin, flush=True)
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-m", "solver", "serve"], **pipes) as process:
+        send(id=1, method="solve", params={"position": hard, "timeout": 300})
+        assert json.loads(process.stdout.readline())["method"] == "progress"
+        send(method="cancel", params={"id": 1})
+        send(id=2, method="coach", params={"command": {"do": "try-example"}})
+        replies = (reply for reply in map(json.loads, process.stdout) if "id" in reply)
+        assert next(replies)["error"]["code"] == -32800
+        assert "♥" in next(replies)["result"]["question"]
+
+
 def test_coach_takes_cards_and_resumes_while_its_file_is_open_elsewhere():
     cobweb("coach", typed="7h\n8s\n")
     with open("cobweb-coach.json", "rb"):

@@ -82,7 +82,7 @@ def judged(content: bytes, truth: dict[str, Any]) -> tuple[Counter[str], list[st
     true = _face_up(truth["columns"], truth["hidden"])
     counts = Counter(tables=1, cards=sum(map(len, true)))
     try:
-        draft, _, fault = sight_of(content).read(Settings())
+        draft, _, fault, _ = sight_of(content).read(Settings())
     except solver.InputError as error:
         return counts + Counter(refused=1), [str(error)]
     read, faults = draft.position, dict[Spot, str]()

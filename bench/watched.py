@@ -1,7 +1,7 @@
 """Plays Spider in KPatience under Xvfb, as the coach's page advises while it watches the screen.
 
 The simulated player only moves cards in the app. On the page it shares the screen, says once what
-the app can undo, and presses Solve if it is asked to check the first table. It types no card.
+the app can undo, and confirms any doubt of the first table. It types no card.
 """
 
 import io
@@ -30,6 +30,7 @@ from solver.formats.pictures.strips import CARD_WIDTH, HEADROOM
 _SCREEN = 1600, 1000
 _UNDO, _STOCK = (203, 40), (1555, 900)  # where KPatience has them on such a screen
 _PATIENCE = 20  # seconds, for the page to notice a step
+_PROMPT = "import('./python.js').then(({ call }) => call('coach', { think: false }))"
 _CHROMIUM = [
     "--auto-select-screen-capture-source",  # in place of the player's choice
     f"--window-position={_SCREEN[0]},0",
@@ -58,16 +59,23 @@ def coach_page(home: Path, display: str) -> Iterator[Page]:
             server.kill()
 
 
-def make_step(state: dict[str, Any], display: str) -> None:
+def prompt_on(page: Page) -> dict[str, Any]:
+    """That which the page shows, once it has stopped working."""
+    page.locator("body[aria-busy=false]").wait_for(state="attached")
+    prompt: dict[str, Any] = page.evaluate(_PROMPT)
+    return prompt
+
+
+def make_step(prompt: dict[str, Any], display: str) -> None:
     """The hand finds the cards on the screen with the reader, too."""
 
     def do(*words: object) -> None:
         command = ["xdotool", *map(str, words)]
         subprocess.run(command, env=os.environ | {"DISPLAY": display}, check=True)
 
-    frame = state["frame"]
-    if state["undoing"] or frame["target"] is None:
-        return do("mousemove", *(_UNDO if state["undoing"] else _STOCK), "click", 1)
+    frame, is_undoing = prompt["board"]["frame"], prompt["advice"]["undo"]
+    if is_undoing or frame["target"] is None:
+        return do("mousemove", *(_UNDO if is_undoing else _STOCK), "click", 1)
     ImageGrab.grab(xdisplay=display).save(stream := io.BytesIO(), "PNG", compress_level=1)
     slots = sight_of(stream.getvalue()).columns
 
@@ -84,24 +92,20 @@ def make_step(state: dict[str, Any], display: str) -> None:
 
 def followed(page: Page, display: str, most: int) -> tuple[str, int]:
     """How it ended, and after how many steps."""
-    page.click("#share-first")
-    page.wait_for_function("() => game?.draft || game?.asks_undo", timeout=_PATIENCE * 1000)
-    time.sleep(0.5)
-    if page.is_visible("#solve"):
-        page.click("#solve")
-        time.sleep(0.5)
-    page.click("#ways [value=all]")
+    page.get_by_role("button", name="Watch my app").click()
+    page.locator("body:not([data-topic=start])").wait_for(timeout=_PATIENCE * 1000)
+    while prompt_on(page)["topic"] in ("doubt", "undo"):
+        page.locator("#panel .answers button").first.dispatch_event("click")
     for step in range(most):
-        state = page.evaluate("async () => (await queue, game)")
-        if not state["steps"]:
-            return state["text"], step
-        make_step(state, display)
-        if state["certain"] and state["steps"] == 1:  # an empty table cannot be read
+        if (prompt := prompt_on(page))["topic"] != "step":
+            return prompt["question"] or prompt["headline"]["text"], step
+        make_step(prompt, display)
+        if prompt["help"] == "1 step to win.":  # an empty table cannot be read
             return "It made the winning move.", step + 1
         deadline = time.monotonic() + _PATIENCE
-        while page.evaluate("game.stamp") == state["stamp"]:
+        while prompt_on(page)["stamp"] == prompt["stamp"]:
             if time.monotonic() > deadline:
-                return f"The page did not notice: {state['text']}", step
+                return f"The page did not notice: {prompt['question']}", step
             time.sleep(0.05)
     return "Stopped.", most
 

@@ -15,7 +15,6 @@ __all__ = [
 
 TYPE_CHECKING = False  # importing `typing` would delay the command's handling of Ctrl-C
 if TYPE_CHECKING:
-    from solver.analysis.coach.coach import Coach
     from solver.analysis.count import Count, count
     from solver.analysis.hint import Hint, hint
     from solver.analysis.review import Review
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from solver.api.verifying import verify
     from solver.api.viewing import view
     from solver.checker.verify import Verification
+    from solver.coach.coach import Coach
     from solver.deals import deal
     from solver.game.blind_game import BlindGame
     from solver.game.errors import IllegalMoveError, InputError
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from solver.rates.report import report
 else:
     _NAMES_BY_MODULE = {
-        "analysis.coach.coach": "Coach",
+        "coach.coach": "Coach",
         "analysis.count": "Count count",
         "analysis.hint": "Hint hint",
         "analysis.review": "Review",

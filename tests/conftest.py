@@ -12,7 +12,7 @@ from waitress.server import create_server
 
 from solver.cli import main
 from solver.engine.runtime.library import load_engine
-from solver.viewer.server import application
+from solver.service.page_server import application
 from tests.page import settled
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -126,10 +126,11 @@ def visit(browser, site, cli, monkeypatch):
     def serve(coach, host, *_):
         apps[str(len(apps))] = application(coach, host, f"/{len(apps)}/")
 
-    def open_page(*arguments, size=(1366, 768)):
+    def open_page(*arguments, size=(1280, 800), **options):
         assert cli("coach", "--page", *arguments).status == 0
         viewport = {"width": size[0], "height": size[1]}
-        page = browser.new_page(viewport=viewport, reduced_motion="reduce")
+        page = browser.new_page(viewport=viewport, reduced_motion="reduce", **options)
+        page.set_default_timeout(15_000)
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", faults.append)
         page.goto(f"{address}/{len(apps) - 1}/")

@@ -1,33 +1,78 @@
-"""Driving the coach's page."""
+"""Driving the coach's page as a person would: by what it shows."""
 
-UNREACHABLE = """() => [...document.querySelectorAll("#controls button, header button")].filter(
-  (button) => {
-    const box = button.getBoundingClientRect();
-    return box.width && (box.bottom > innerHeight || box.right > innerWidth || box.height < 24);
-  }).length"""
+import base64
+
+from tests.drawn import encoded
+
+PHONE, PHONE_ON_ITS_SIDE, LAPTOP = (375, 553), (844, 390), (1280, 800)
+# Whether any control lies off the screen or is too small, or the panel must be scrolled.
+IS_CRAMPED = """() => {
+  const panel = document.getElementById("panel");
+  const controls = document.querySelectorAll("#panel button, #panel select, header button");
+  const boxes = [...controls].map((control) => control.getBoundingClientRect());
+  const isBad = (box) => box.bottom > innerHeight || box.right > innerWidth || box.height < 24;
+  return boxes.some((box) => box.width && isBad(box)) || panel.scrollHeight > panel.clientHeight;
+}"""
+_GIVE = """([kind, bytes, text]) => {
+  const given = new DataTransfer();
+  const content = Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt());
+  if (bytes) given.items.add(new File([content], "shot.png", { type: "image/png" }));
+  if (text) given.setData("text/plain", text);
+  document.dispatchEvent(kind === "drop" ? new DragEvent(kind, { dataTransfer: given })
+    : new ClipboardEvent(kind, { clipboardData: given }));
+}"""
 
 
 def settled(page):
-    return page.evaluate("async () => (await queue, game)")
+    """The topic of the prompt, once the page has stopped working."""
+    page.locator("body[aria-busy=false]").wait_for(state="attached")
+    return page.get_attribute("body", "data-topic")
 
 
-def tap(page, selector, **options):
-    """As a person who has looked first, and so is not taken to have tapped twice."""
+def said(page):
     settled(page)
-    page.evaluate("lastTap = null")
-    page.locator(selector).first.click(**options)
+    return page.inner_text("#panel").replace("\ufe0e", "")
+
+
+def tap(page, label):
+    """As one who has looked first, and so is not taken to have tapped twice."""
+    settled(page)
+    page.get_by_role("button", name=label).first.dispatch_event("click")
     return settled(page)
+
+
+def in_menu(page, label, option=None):
+    tap(page, "Menu")
+    if option is None:
+        return tap(page, label)
+    page.locator("#menu").get_by_label(label).select_option(label=option)
+    return tap(page, "Close")
 
 
 def tap_number(page, number):
     """On the sliver of a card that its neighbours leave in sight."""
-    return tap(page, f".card >> nth={number}", position={"x": 8, "y": 3})
+    settled(page)
+    page.locator(".card").nth(number).click(position={"x": 8, "y": 2})
+    return settled(page)
+
+
+def marked_card(page):
+    return page.evaluate(
+        "[...document.querySelectorAll('.card')].findIndex((card) => card.matches('.chosen'))"
+    )
 
 
 def tap_card(page, card):
-    page.click(f"#ranks [value='{card[0]}']")
-    page.click(f"#suits [value='{card[1]}']")
+    for key in card:
+        page.click(f".key[value='{key}']")
 
 
 def type_card(page, card):
     page.keyboard.type(card.replace("T", "10").lower())
+
+
+def give(page, kind, image=None, text=""):
+    """By "drop" or "paste"."""
+    content = image if isinstance(image, bytes) else encoded(image) if image else b""
+    page.evaluate(_GIVE, [kind, base64.b64encode(content).decode(), text])
+    return settled(page)

@@ -36,6 +36,7 @@ RUNS = {
     "locked": ("--first-seed 26303000 --seeds 1000 --deals 1", "| 26303854 | 5 | unwinnable |"),
     "midgames": ("--games 1 --timeout 0.05", "| all | 5 |"),
     "profile": ("--deals 5", "| all |"),
+    "serving": ("--deals 2 --requests 20", "| 20 | "),
     "simon": ("--deals 20", "| unwinnable | 0 |"),
     "speed": ("--deals 10 --report-size 100", "| Spider | 1 | 5 s | 10 | 0 | 0 |"),
     "start": ("--peer peer --deals 1 --commands 2 --game spider", " s | 1 | "),

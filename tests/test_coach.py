@@ -14,9 +14,9 @@ import solver
 from bench.coach import coached, shown
 from solver import Coach, Deal, InputError, Shift
 from solver.analysis.blind import play_blind
-from solver.analysis.coach.coach import blank
-from solver.analysis.coach.wording import ending_text
 from solver.cli import dialogue
+from solver.coach.coach import blank
+from solver.coach.outlook import headline_of
 from solver.formats.typed.printing import table_text
 from solver.formats.writing import draft_of
 from solver.game.cards import face
@@ -320,7 +320,8 @@ def test_game_that_was_taken_back_outlives_the_next_input():
     coach.oops()
     coach.play(Deal())
     coach.oops()
-    coach.oops()
+    assert coach.table == DEAL
+    coach.recover()
     assert coach.table == other
 
 
@@ -360,10 +361,10 @@ def test_save_keeps_its_permissions_and_clears_a_killed_ones_draft():
 def test_table_with_an_openings_heights_is_not_taken_for_the_opening():
     lost = solver.deal("mop", 4)
     (joined := Coach(lost)).advise()
-    assert ending_text(joined.sitting).startswith("The game cannot be won from here")
+    assert headline_of(joined.sitting, None).text.startswith("The game cannot be won from here")
     (fresh := Coach("mop")).name(*cards_of(lost))
     fresh.advise()
-    assert ending_text(fresh.sitting).startswith("This deal cannot be won")
+    assert headline_of(fresh.sitting, None).text.startswith("This deal cannot be won")
     face_up = Coach(replace(DEAL, hidden=(0,) * 10, stock=("??",) * 50, removed=()), "to-deal")
     assert not face_up.sitting.is_from_opening and Coach(shown(DEAL)).sitting.is_from_opening
 
@@ -403,8 +404,9 @@ def test_outlook_tells_a_hopeful_game_from_a_hopeless_one_at_once(typed):
         typed("", "--file", DATA / f"{name}-midgame.txt", "--save", name).out
         for name in ("hopeful", "hopeless")
     ]
-    hopeful, hopeless = (int(re.search(r"may lie, (\d+) can be won", out)[1]) for out in outs)
+    hopeful, hopeless = (int(re.search(r"(\d+) of 20 guesses", out)[1]) for out in outs)
     assert hopeful >= 18 and hopeless <= 13  # of 20
+    assert "Very likely winnable." in outs[0] and "winnable." not in outs[1]
     assert "only to see the stock's cards" in outs[1]
 
 
@@ -461,3 +463,15 @@ def test_whatever_the_coach_saves_opens_again(cli, monkeypatch):
     with pytest.raises(InputError, match="too long to be saved"):
         coach.play(Shift(4, 8))
     assert len(Coach(file=SAVE).sitting.played) == 32_000
+
+
+def test_terminal_leads_to_a_slip_in_the_stock(typed):
+    position = solver.deal("spider", 1, suits=1)
+    slip = next(n for n, card in enumerate(position.stock) if card != "KS")
+    stock = (*position.stock[:slip], "KS", *position.stock[slip + 1 :])
+    coach = Coach(position, True, file=SAVE)
+    coach.rename(54 + slip, "KS")
+    assert coach.table.stock == stock
+    ran = typed("recheck k\n")
+    assert "out of sight. Correct one" in ran.out and "in the stock" not in ran.out
+    assert "deal from the stock" in ran.out and not Coach(file=SAVE).sitting.conflicts

@@ -1,201 +1,210 @@
-"""The coach's page, played in a real browser."""
+"""The coach's page, played in a real browser. What it is told to show is in `test_protocol.py`."""
 
+import base64
+import os
 import re
-import socket
 import subprocess
 import time
 
 import pytest
 
 import solver
+from solver import Deal
 from solver.formats.typed.printing import table_text
 from solver.game.position import cards_of
-from solver.viewer import server
-from solver.viewer.server import application
-from tests.page import UNREACHABLE, settled, tap, tap_card, tap_number, type_card
-from tests.support import COBWEB, DATA, masked
+from tests import page as hands
+from tests.drawn import drawn, encoded, painted_over
+from tests.page import (
+    IS_CRAMPED,
+    LAPTOP,
+    PHONE,
+    PHONE_ON_ITS_SIDE,
+    give,
+    in_menu,
+    said,
+    settled,
+    tap,
+)
+from tests.support import COBWEB, DATA, ROOT, masked
 
-MOP = solver.deal("mop", 1)
+MOP, SPIDER = solver.deal("mop", 1), solver.deal("spider", 1)
 OPENING = "7h8h2s2h2d2ckskhkdkc"
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
 
 def kept():
     return solver.Coach(file="cobweb-coach.json").sitting
 
 
-@pytest.fixture
-def mid(visit, saved):
-    """The page on a game of 46 moves."""
-    saved((DATA / "format-1/mid.coach.json").read_bytes(), "cobweb-coach.json")
-    return visit()
+def fresh_deal(page):
+    tap(page, "Type the cards")
+    tap(page, "A fresh deal")
+    return page
+
+
+@pytest.fixture(scope="module")
+def one_doubt():
+    """With a suit painted over."""
+    return encoded(painted_over(SPIDER, [(6, 0)], 0.5, 0.97))
 
 
 @pytest.mark.parametrize(
     ("game", "size", "enter"),
-    [("spider", (1366, 768), type_card), ("will-o-the-wisp", (375, 600), tap_card)],
+    [("spiderette", LAPTOP, hands.type_card), ("will-o-the-wisp", PHONE, hands.tap_card)],
 )
 def test_whole_game_is_won(visit, game, size, enter):
-    position = solver.deal(game, 1, suits=2)
-    page, cards, given = (
-        visit(game, "--suits", "2", "--undo", "all", size=size),
-        list(cards_of(position)),
-        [],
-    )
-    while (state := settled(page))["steps"] or state["asked"]:
-        assert page.evaluate(UNREACHABLE) == 0 and "error" not in state
-        if state["asked"]:
-            given += state["asked"]
-            enter(page, cards[given[-1]])
+    position, given = solver.deal(game, 1, suits=2), []
+    page = fresh_deal(visit(game, "--suits", "2", "--undo", "all", size=size))
+    while (topic := settled(page)) != "end":
+        assert not page.evaluate(IS_CRAMPED) and not page.locator(".fault").count()
+        if topic == "card":
+            given.append(hands.marked_card(page))
+            enter(page, [*cards_of(position)][given[-1]])
         else:
-            for _ in range(state["steps"]):
-                page.keyboard.press("ArrowRight")
-    assert page.inner_text("#say") == "The game is won." and len(given) == len(set(given))
-    assert position.play(*solver.Coach(file="cobweb-coach.json").sitting.played).won
+            page.keyboard.press("n" if topic == "run" else "ArrowRight")
+    assert "The game is won." in said(page) and len(given) == len(set(given))
+    assert position.play(*kept().played).won
 
 
-def test_command_serves_the_page_at_the_address_that_it_prints(browser):
+def test_five_taps_lead_from_a_screenshot_with_two_doubts_to_the_first_move(visit):
+    two_doubts = encoded(painted_over(SPIDER, [(6, 0), (1, 0)], 0.04, 0.5))
+    page, topics = visit(size=PHONE, has_touch=True), []
+    with page.expect_file_chooser() as chooser:
+        page.tap(".rank-main")
+    chooser.value.set_files({"name": "shot.png", "mimeType": "image/png", "buffer": two_doubts})
+    page.get_by_text("Reading your screenshot").wait_for()
+    while (topic := settled(page)) != "step":
+        assert not page.evaluate(IS_CRAMPED)
+        if topic == "doubt":
+            page.reload()
+            assert (
+                settled(page) == "doubt"
+                and page.locator("#piece rect").bounding_box()["width"] > 150
+            )
+        topics.append(topic)
+        time.sleep(0.5)
+        page.locator("#panel .answers button").first.tap()
+    assert topics == ["doubt", "doubt", "undo"]  # after the button, and the picture in the chooser
+    assert "Very likely winnable." in said(page)
+
+
+@pytest.mark.parametrize(
+    ("size", "scheme"), [(PHONE, "light"), (PHONE_ON_ITS_SIDE, "dark"), (LAPTOP, "light")]
+)
+def test_every_screen_fits_and_passes_axe(visit, one_doubt, size, scheme):
+    if not AXE.exists() and not os.environ.get("CI"):
+        pytest.skip("axe is not installed: run npm ci")
+    page, topics = visit(size=size, color_scheme=scheme), set()
+    page.evaluate(AXE.read_text())
+
+    def look(*labels):
+        for label in labels or [None]:
+            topics.add(tap(page, label) if label else settled(page))
+            faults = page.evaluate("axe.run().then(({ violations }) => violations)")
+            assert not faults and not page.evaluate(IS_CRAMPED), label
+
+    look(None, "Deal by number", "Back", "Type the cards", "A game under way", "Finish", "Oops")
+    give(page, "drop", one_doubt)
+    look(None, "Another card", "Keep", "is right", "Any move", "Done")
+    page.keyboard.type("".join(SPIDER.stock[:10]))
+    look(None, "Q♦")
+    page.keyboard.type(SPIDER.stock[4] + "\t")
+    look(None, "Menu", "New game", "Try an example")
+    hands.tap_number(page, 28)
+    look(None, "Nowhere")
+    give(page, "paste", text=table_text(solver.deal("mop", 233)))
+    look(None, "is right", "Solve")
+    assert topics >= {"start", "doubt", "editor", "undo", "step", "card", "deal", "chosen", "end"}
+
+
+def test_command_serves_the_page_and_says_what_to_do_once_it_has_stopped(browser):
     command = [*COBWEB, "coach", "--page", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             address = next(m[0] for x in process.stderr if (m := re.search(r"http://\S+", x)))
             (page := browser.new_page()).goto(address)
-            settled(page)
-            page.keyboard.type("7h")
-            assert address.startswith("http://127.0.0.1:") and settled(page)["cards"][5] == "7H"
-            page.close()
+            assert address.startswith("http://127.0.0.1:") and tap(page, "Try an example") == "step"
         finally:
             process.kill()
+    tap(page, "Done")
+    assert "open the address that it prints" in said(page)
+    page.close()
 
 
 def test_slips_own_moves_and_a_reload(visit):
-    page = visit("--undo", "all", size=(750, 340))
+    page = fresh_deal(visit("--undo", "all", size=PHONE_ON_ITS_SIDE))
     page.keyboard.type("7h8s7h7h")
-    assert "only two 7♥" in settled(page)["text"] and page.locator(".card.conflict").count() == 3
-    assert page.evaluate(UNREACHABLE) == 0
-    tap(page, "#oops")
+    assert "a 7♥ too many" in said(page) and page.locator(".card.conflict").count() == 3
+    page.keyboard.press("Control+z")
+    assert "Took back the 7♥." in said(page)
     page.keyboard.type("2d2ckskhkdkcas")
-    settled(page)
-    assert "only to see the stock's cards" in page.inner_text("#aside")
-    tap(page, ".card.H:not(.down)")
-    tap_card(page, "7D")
-    tap(page, ".card.D:not(.down)")
-    before = tap(page, ".card.S:not(.down)")
-    assert page.inner_text("#say") == "What is the card in column 1, card 5?"
+    tap(page, "They are right")
+    hands.tap_number(page, 5)
+    page.keyboard.type("7d")
+    hands.tap_number(page, 5)
+    hands.tap_number(page, 11)
     page.reload()
-    assert settled(page) == before and before["played"] == 1
+    assert "Which card turned up in column 1?" in said(page)
+    assert kept().table.columns[1][-2:] == ("8S", "7D")
 
 
-def test_first_visit_asks_what_the_app_undoes_and_that_can_change(visit):
-    page = visit()
-    page.keyboard.type(OPENING)
-    assert settled(page)["steps"] == 0 and "can be won" in page.inner_text("#outlook")
-    without_undo = tap(page, "#ways [value=none]")
-    assert kept().undo is False and isinstance(kept().advice.moves[0], solver.Shift)
-    assert without_undo["steps"] and not without_undo["text"].lower().startswith("deal")
-    page.select_option("#undo", "all")
-    assert settled(page)["text"].lower().startswith("deal") and kept().undo is True
-
-
-def test_double_tap_and_enter_after_a_card_record_no_move(visit, saved):
-    page = visit("--undo", "all")
+def test_double_tap_and_enter_after_a_card_answer_nothing(visit, saved):
+    page = fresh_deal(visit("--undo", "all"))
     page.keyboard.type(OPENING + "\n")
-    assert settled(page)["played"] == 0
-    page = visit("--file", saved(solver.to_json(MOP)))
-    page.dblclick("#next")
-    assert settled(page)["played"] == 1
+    assert settled(page) == "deal"
+    page.dblclick("#panel .rank-main", delay=100)
+    assert settled(page) == "step" and not kept().played
+    page = visit("--file", saved(solver.to_json(MOP)), "--save", "cobweb-coach.json", "--new")
+    page.dblclick("#panel .rank-main")
+    assert settled(page) and len(kept().played) == 1
     time.sleep(0.5)
-    page.click("#next")
-    assert settled(page)["played"] == 2
-    tap(page, "#new")
-    tap(page, "[value=edit]")
-    page.evaluate("lastTap = null")
-    page.dblclick("#solve", delay=60)
-    assert (settled(page)["played"], settled(page)["draft"]) == (0, None)
+    page.click("#panel .rank-main")
+    assert settled(page) and len(kept().played) == 2
 
 
-def test_card_in_the_stock_can_be_changed_and_its_moves_come_back(mid):
-    before = kept()
-    mid.check("#peek")
-    number = before.places.stock[0]
-    tap(mid, f"#stock [data-number='{number}']")
-    type_card(mid, "AC" if before.cards[number] != "AC" else "AD")
-    assert settled(mid)["cards"][number] != before.cards[number]
-    tap(mid, "#oops")
+def test_card_in_the_stock_is_changed_from_its_list(visit, saved):
+    saved((DATA / "format-1/mid.coach.json").read_bytes(), "cobweb-coach.json")
+    page, before = visit(), kept()
+    in_menu(page, "Known face-down cards", "Shown")
+    page.click(f".known [data-number='{(number := before.places.stock[0])}']")
+    hands.type_card(page, "AC" if before.cards[number] != "AC" else "AD")
+    assert settled(page) and kept().cards[number] != before.cards[number]
+    tap(page, "Oops")
     assert (kept().start, kept().played) == (before.start, before.played)
 
 
-def test_advice_to_undo_shows_the_table_to_stop_at(visit, saved):
-    coach = solver.Coach(masked(deal := solver.deal("spider", 1)), True, file="cobweb-coach.json")
-    for deals in range(1, 6):
-        coach.see(masked(deal.play(*[solver.Deal()] * deals)))
-    state = settled(visit())
-    assert "so that your table is this one" in state["text"] and state["frame"]["stock"]
-
-
-def test_no_setting_or_slip_loses_the_game_or_the_editors_table(mid):
-    before = kept()
-    tap(mid, "#new")
-    tap(mid, "[value=tap]")
-    assert "no cards" in tap(mid, "#solve")["error"]
-    mid.keyboard.type("kh qh\n-5s")
-    settled(mid)
-    mid.fill("#removed", "s")
-    mid.press("#removed", "Enter")
-    for name, value in (
-        ("game", "mrs-mop"),
-        ("game", "spiderette"),
-        ("suit-count", "2"),
-        ("deals", "2"),
-    ):
-        settled(mid)
-        mid.select_option(f"#{name}", value)
-    draft = settled(mid)["draft"]
-    assert (draft["columns"][:2], draft["removed"]) == ([["KH", "QH"], ["??", "5S"]], ["S"])
-    assert len(draft["stock"]) == 10 and "27 of 52 cards" in mid.inner_text("#aside")
-    assert tap(mid, "#leave")["draft"] is None and kept() == before
-    assert tap(mid, "#oops")["draft"] == draft
-
-
-@pytest.mark.parametrize(("seed", "ending"), [(1, "The rest is certain"), (4, "cannot be won")])
-def test_any_position_can_be_entered_mended_and_solved(visit, seed, ending):
-    page, position = visit(size=(390, 660)), solver.deal("mop", seed)
-    tap(page, "#new")
-    page.select_option("[name=game]", "mrs-mop")
-    tap(page, "[value=tap]")
-    first, *others = position.columns
+def test_any_position_is_typed_across_a_reload_mended_and_solved(visit):
+    page = visit(size=PHONE)
+    tap(page, "Type the cards")
+    page.get_by_label("Game").first.select_option(label="Mrs. Mop")
+    tap(page, "A game under way")
+    first, *others = MOP.columns
     for number, column in enumerate([("2C", *first[2:]), *others]):
         page.keyboard.type("".join(column) + "\n")
         if number == 5:
-            settled(page)
-            page.reload()
-            tap(page, ".label >> nth=6")
-    tap_number(page, 0)
-    type_card(page, first[1])
-    tap_number(page, 0)
-    tap(page, "#insert")
-    type_card(page, first[0])
-    assert page.evaluate(UNREACHABLE) == 0
-    tap(page, "#solve")
-    assert ending in page.inner_text("#controls") and kept().start == position
-    assert tap(page, "#oops")["draft"]["columns"][0] == list(first)
+            settled(page), page.reload(), settled(page)
+    hands.tap_number(page, 0)
+    hands.type_card(page, first[1])
+    hands.tap_number(page, 0)
+    tap(page, "Insert above")
+    hands.tap_card(page, first[0])
+    assert tap(page, "Solve") == "step" and kept().start == MOP
 
 
-def test_pasted_table_takes_the_dialogs_choices(visit):
+def test_cells_copied_from_a_spreadsheet_are_text_and_a_refusal_keeps_what_was_typed(visit):
     page = visit()
-    tap(page, "#new")
-    page.select_option("[name=suits]", "4")
-    page.select_option("[name=dealing]", "relaxed")
-    page.fill("[name=table]", "nothing")
-    tap(page, "[value=typed]")
-    assert "found no cards" in page.inner_text("#setup-fault")
-    text = table_text(masked(solver.deal("spider", 1, suits=2))).partition("\n\n")[2]
-    page.fill("[name=table]", text)
-    rules = tap(page, "[value=typed]")["draft"]["rules"]
-    assert (rules["suits"], rules["dealing"]) == (4, "relaxed")
+    tap(page, "Type the cards")
+    page.fill("textarea", "<b>nothing</b>")
+    page.get_by_text("Use this text").click()
+    assert "no cards" in said(page) and page.input_value("textarea") == "<b>nothing</b>"
+    cells = "\r\n".join("\t".join(row) for row in zip(*MOP.columns, strict=True))
+    assert give(page, "paste", drawn(SPIDER), text=cells) == "doubt"  # of which way it runs
+    assert tap(page, "That is right") == "step" and kept().start == MOP
+    assert give(page, "paste", drawn(SPIDER, 80), text="shot.png") == "editor"
 
 
 def test_stale_tab_takes_nothing_until_it_is_resumed(visit, browser):
-    page = visit()
+    page = fresh_deal(visit())
     (other := browser.new_page()).goto(page.url)
     settled(other)
     page.keyboard.type("7h")
@@ -203,52 +212,71 @@ def test_stale_tab_takes_nothing_until_it_is_resumed(visit, browser):
     other.keyboard.type("2s3s 4s\n5s")
     settled(other)
     assert len(kept().asked) == 9 and other.is_visible("#stale")
-    tap(other, "#resume")
+    other.click("#resume")
+    other.wait_for_timeout(100)
     other.keyboard.type("2s")
-    assert settled(other)["cards"][11] == "2S"
+    assert settled(other) and kept().cards[11] == "2S"
+
+
+# As in a hidden tab, the page's own timers never fire. Each look finds a flying card further on.
+SHARE_A_CANVAS = """() => {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 1500, height: 900 });
+  const [pen, look] = [canvas.getContext("2d"), createImageBitmap];
+  let [picture, flying] = [null, false];
+  window.present = async (bytes, moves) => {
+    const file = new Blob([Uint8Array.from(atob(bytes), (c) => c.charCodeAt())]);
+    [picture, flying, window.looks] = [await look(file), moves, 0];
+  };
+  window.createImageBitmap = () => {
+    pen.fillRect(0, 0, 1500, 900);
+    pen.drawImage(picture, 0, 0);
+    if (flying) pen.drawImage(picture, 0, 0, 400, 600, (150 * looks++) % 1100, 700, 400, 600);
+    return look(canvas);
+  };
+  window.setTimeout = window.setInterval = () => 0;
+  navigator.mediaDevices.getDisplayMedia = async () => canvas.captureStream();
+}"""
+
+
+def test_shared_window_is_followed_without_the_pages_timers_once_its_cards_stand_still(visit):
+    def present(position, flying=False):
+        picture = base64.b64encode(encoded(drawn(position, 80))).decode()
+        page.evaluate("([bytes, moves]) => present(bytes, moves)", [picture, flying])
+
+    def until(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            page.wait_for_timeout(50)
+
+    page, requests = visit("--undo", "all"), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.evaluate(SHARE_A_CANVAS)
+    present(SPIDER)
+    page.get_by_text("Watch my app").click()
+    until(lambda: settled(page) == "step")
+    present(SPIDER.play(Deal()), flying=True)
+    until(lambda: page.evaluate("looks") > 6)
+    assert not kept().played
+    present(SPIDER.play(Deal()))
+    until(lambda: kept().table == masked(SPIDER.play(Deal())))
+    present(solver.deal("spider", 2))
+    until(lambda: settled(page) == "astray")
+    page.click("#unwatch")
+    assert settled(page) == "step" and "Watching" not in page.inner_text("body")
+    assert all(url.startswith(page.url) for url in requests)
 
 
 @pytest.mark.parametrize(
-    ("request_", "status"),
+    ("sharing", "advice"),
     [
-        ({"json": {}}, 200),
-        ({"json": {}, "headers": {"Origin": "http://localhost"}}, 200),
-        ({"json": {}, "headers": {"Origin": "http://elsewhere.test"}}, 403),
-        ({"json": {}, "headers": {"Origin": "null"}}, 403),
-        ({"json": {}, "headers": {"Host": "elsewhere.test"}}, 403),
-        ({"data": "{}", "content_type": "text/plain"}, 415),
+        ("() => Promise.reject(new DOMException('', 'NotAllowedError'))", "did not share a window"),
+        ("Object.defineProperty(window, 'isSecureContext', { value: false }) && null", "--host"),
+        ("null", "Give screenshots instead"),
     ],
-    ids=str,
 )
-def test_other_sites_are_refused(request_, status):
-    client = application(solver.Coach(), "127.0.0.1").test_client()
-    assert client.post("/step", **request_).status_code == status
-
-
-def test_page_that_others_can_reach_is_behind_a_secret(cli, monkeypatch):
-    """The listener is this machine's own, and only says that it is on the network."""
-
-    class Listener(socket.socket):
-        def getsockname(self):
-            return "192.0.2.7", 8642
-
-    apps = []
-    monkeypatch.setattr(server.socket, "create_server", lambda *_, **__: Listener())
-    stopped = type("Server", (), {"run": lambda _: None})()
-    monkeypatch.setattr(
-        "waitress.server.create_server", lambda app, **_: apps.append(app) or stopped
-    )
-    runs = [cli("coach", "--page", "--host", "192.0.2.7").err for _ in range(2)]
-    root, other = (err.partition("8642")[2].split()[0] for err in runs)
-    client = apps[0].test_client()
-    assert len(root) > 20 and root != other and runs[0].count("█") > 100
-    assert client.get(root).status_code == client.post(f"{root}step", json={}).status_code == 200
-    for path in ("/", "/coach.js", "/step", "/picture", other):
-        for reply in (client.get(path), client.post(path, json={})):
-            assert reply.status_code == 404 and root not in reply.text
-
-
-def test_port_in_use_is_named(cli):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        ran = cli("coach", "--page", "--port", taken.getsockname()[1])
-    assert ran.status == 2 and "cannot serve on 127.0.0.1" in ran.err
+def test_watch_that_cannot_begin_says_why(visit, sharing, advice):
+    page = visit()
+    page.evaluate(f"() => {{ navigator.mediaDevices.getDisplayMedia = {sharing}; }}")
+    tap(page, "Watch my app")
+    assert advice in page.inner_text(".fault")

@@ -38,7 +38,7 @@ def imported(*command):
         ("deal spider 1 --json", "numpy solver.formats.load solver.rates solver.analysis"),
         ("solve spider 1 --json", "solver.rates solver.formats.load solver.engine.relaxed tqdm"),
         ("solve mop 173547 --proof proof", "solver.rates"),
-        ("play spider 1 --effort 1", "solver.analysis.coach"),
+        ("play spider 1 --effort 1", "solver.coach"),
     ],
 )
 def test_command_imports_only_what_it_uses_and_never_numba(command, needless):

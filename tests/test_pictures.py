@@ -124,7 +124,7 @@ def test_any_format_and_either_way_up_read_the_same(stored):
 def test_exif_orientation_is_undone_as_pillow_would(orientation):
     content = encoded(noise(300, 240), exif=oriented(orientation))
     upright = ImageOps.exif_transpose(Image.open(io.BytesIO(content)))
-    assert np.array_equal(decoded(content)[0], np.asarray(upright))
+    assert np.array_equal(decoded(content), np.asarray(upright))
 
 
 def test_sixteen_bits_of_grey_keep_their_shades():
@@ -184,7 +184,7 @@ def test_column_that_cannot_be_read_is_not_an_empty_one():
 @pytest.mark.parametrize("deals", range(1, 6))
 def test_piles_of_the_stock_are_counted(deals):
     sight = sight_of(encoded(laid_out(seen_columns(SPIDER), deals, width=80)))
-    draft, unsure, _ = sight.read(Settings())
+    draft, unsure, *_ = sight.read(Settings())
     assert sight.around.stock == deals and len(draft.position.stock) == 50
     assert ("stock" in unsure) == (WHOLE_TABLE in draft.doubtful) == (1 < deals < 5)
 

@@ -113,7 +113,9 @@ def test_lost_deal_says_so_and_has_no_playback(cli, visit, size):
 
 
 UNREADABLE = """() => {
-  const felt = document.getElementById("table").getBoundingClientRect();
+  const felt = document.querySelector(".table").getBoundingClientRect();
+  const target = document.querySelector(".target")?.getBoundingClientRect();
+  if (target && (target.top < felt.top + 16 || target.bottom > felt.bottom + 2)) return 1;
   return [...document.querySelectorAll(".moving:not(.down) b span:first-child")].filter((rank) => {
     const box = rank.getBoundingClientRect(), x = box.x + box.width / 2;
     const shown = [0.2, 0.8].map((part) => document.elementFromPoint(x, box.y + box.height * part));
@@ -125,11 +127,13 @@ UNREADABLE = """() => {
 }"""
 
 
-@pytest.mark.parametrize("size", [(750, 340), (390, 660)])
-def test_cards_to_move_can_be_read_at_every_step(cli, visit, size):
-    length = len(cli("solve", "mop", 1, "--json", "--view", "page.html").json["moves"])
+@pytest.mark.parametrize("game", ["mop", "spider"])
+@pytest.mark.parametrize("size", [(750, 340), (375, 553)])
+def test_cards_to_move_and_their_target_can_be_read_at_every_step(cli, visit, size, game):
+    length = len(cli("solve", game, 1, "--json", "--view", "page.html").json["moves"])
     page = visit("page.html", *size)
-    script = f"() => [...Array({length}).keys()].filter((step) => (jump(step), ({UNREADABLE})()))"
+    jump = "slider.value = step, slider.dispatchEvent(new Event('input'))"
+    script = f"() => [...Array({length}).keys()].filter((step) => ({jump}, ({UNREADABLE})()))"
     assert page.evaluate(script) == []
 
 
@@ -149,10 +153,10 @@ def test_deal_names_its_cards_and_peeking_shows_the_stock(cli, visit):
     cli("solve", "spider", 1, "--view", "page.html")
     page, first = visit("page.html"), " ".join(map(face, solver.deal("spider", 1).stock[:10]))
     assert page.get_by_text(f"deal from the stock: {first}").count() == 1
-    assert page.locator("#stock").is_hidden()
+    assert page.locator(".known").is_hidden()
     page.check("#peek")
-    assert page.locator("#stock b:visible").count() == 50
-    assert first in page.inner_text("#stock").replace("\ufe0e", "")
+    assert page.locator(".known b:visible").count() == 50
+    assert first in page.inner_text(".known").replace("\ufe0e", "")
 
 
 def test_column_numbers_stay_in_sight_when_the_table_scrolls(cli, visit):
@@ -160,6 +164,7 @@ def test_column_numbers_stay_in_sight_when_the_table_scrolls(cli, visit):
     page = visit("page.html", 750, 300)
     page.fill("#slider", "60")
     top = page.evaluate(
-        "(table.scrollTop = 999, table.scrollTop && table.getBoundingClientRect().top)"
+        "(table = document.querySelector('.table'), table.scrollTop = 999,"
+        " table.scrollTop && table.getBoundingClientRect().top)"
     )
     assert top and page.locator(".label").first.bounding_box()["y"] >= top

@@ -1,26 +1,31 @@
-"""Following a game by its screenshots, in the terminal and on the page."""
+"""Following a game by its screenshots."""
 
 import base64
 import io
 import random
-import time
 
+import numpy as np
 from PIL import Image
 
 import solver
 from solver import Coach, Deal
-from solver.analysis.coach.wording import outlook_text, watched_text
+from solver.api.coaching import coach_for
+from solver.coach.commands.beginning import Paste, Watch
+from solver.coach.commands.editing import Erase
+from solver.coach.outlook import headline_of
+from solver.coach.wording import watched_text
+from solver.formats.loaded import Settings
 from solver.formats.pictures import sight_of
-from solver.game.doubts import Draft, number_at
+from solver.formats.typed.printing import table_text
+from solver.game.doubts import Draft
 from solver.game.places import with_card
 from solver.game.position import cards_of
 from tests.drawn import drawn, encoded, laid_out, smudged
-from tests.page import settled, tap, tap_card, tap_number
-from tests.support import DATA, masked
+from tests.player import Player, in_base64
+from tests.support import masked
 
 MOP, SPIDER = solver.deal("mop", 1), solver.deal("spider", 1)
 TWINS = "9S", "9C"
-PICTURE = DATA / "pictures/mrs-mop.png"
 
 
 def test_coach_wins_from_pictures_alone():
@@ -51,45 +56,6 @@ def test_terminal_takes_a_screenshot_for_the_cards(cli, saved, monkeypatch):
     assert solver.load("game") == masked(SPIDER.play(Deal()))
 
 
-def test_three_taps_lead_from_the_page_to_a_line(visit):
-    page = visit(size=(390, 660))
-    with page.expect_file_chooser() as chooser:
-        page.click("#choose-first")
-    chooser.value.set_files(PICTURE)
-    page.wait_for_selector("#picture")
-    assert "104 of 104 cards" in page.inner_text("#aside")
-    state = tap(page, "#solve")
-    assert state["certain"] and page.inner_text("#outlook") == "This game can be won."
-    assert MOP.play(*Coach(file="cobweb-coach.json").advise().moves).won
-
-
-GIVE = """([kind, bytes]) => {
-  const files = new DataTransfer();
-  files.items.add(new File([Uint8Array.from(atob(bytes), (c) => c.charCodeAt())], "shot.png"));
-  document.dispatchEvent(kind === "drop" ? new DragEvent(kind, { dataTransfer: files })
-    : new ClipboardEvent(kind, { clipboardData: files }));
-}"""
-
-
-def give(page, kind, image):
-    page.evaluate(GIVE, [kind, base64.b64encode(encoded(image)).decode()])
-    return settled(page)
-
-
-def test_dropped_picture_has_its_doubt_marked_and_mended(visit):
-    page = visit()
-    assert "found no table" in give(page, "drop", Image.new("RGB", (800, 600)))["error"]
-    assert [3, 1] in give(page, "drop", smudged(MOP, 2))["draft"]["doubtful"]
-    assert "doubt" in page.locator(".card").nth(16).get_attribute("class")
-    tap_number(page, 16)
-    tap_card(page, MOP.columns[0][0])
-    assert settled(page)["draft"]["fault"] and page.locator(".card.conflict").count() == 3
-    tap_number(page, 16)
-    tap_card(page, MOP.columns[2][0])
-    draft = settled(page)["draft"]
-    assert not draft["fault"] and [3, 1] not in draft["doubtful"]
-
-
 def with_twins_swapped():
     """A deal whose 9♠ and 9♣ may have been read for each other: the reading, and their spots."""
     cards = list(cards_of(MOP))
@@ -104,82 +70,88 @@ def test_later_picture_corrects_doubtful_cards_and_no_others():
     coach.begin(misread)
     assert len(coach.watch(glimpse).unlike) == 2 and coach.table == misread
     coach.begin(misread, doubts=spots)
-    assert "rests on 2 cards" in outlook_text(Coach(file="game").sitting)
-    assert "is really the 9♠" in watched_text(coach.watch(glimpse))
+    (coach := Coach(file="game")).advise()
+    assert "rests on 2 cards" in headline_of(coach.sitting, None).detail
+    assert "is really the 9♠" in watched_text(coach.sitting, coach.watch(glimpse))
     assert coach.table == MOP and not coach.sitting.doubtful
 
 
-def test_naming_one_doubtful_card_settles_its_twin(visit):
+def test_naming_one_doubtful_card_settles_its_twin():
     misread, spots = with_twins_swapped()
     draft = Draft(misread, tuple(spots), dict(zip(spots, (TWINS[::-1], TWINS), strict=True)))
-    Coach(file="cobweb-coach.json").edit(draft)
-    page = visit()
-    tap_number(page, number_at(misread, spots[0]))
-    tap_card(page, TWINS[0])
-    draft = settled(page)["draft"]
-    assert draft["columns"] == solver.to_json(MOP)["columns"] and not draft["doubtful"]
+    (coach := Coach()).edit(draft)
+    player = Player(coach)
+    assert "The last check." in player.prompt.help
+    player.tap(player.labels("answer")[0])
+    assert coach.table == MOP and player.prompt.topic == "step"
 
 
-def test_picture_that_does_not_add_up_opens_in_the_editor(visit, saved):
+def test_doubt_has_its_piece_of_the_picture_upright_and_after_a_restart():
+    image, player = smudged(MOP, 2), Player(Coach(file="game"))
+    player.show(image.rotate(90, expand=True))
+    prompt = Player(Coach(file="game")).prompt
+    assert prompt.topic == "doubt" and prompt.piece == player.prompt.piece
+    piece, plain = prompt.piece, Player().show(image).piece
+    assert max(abs(a - b) for a, b in zip(piece.mark, plain.mark, strict=True)) < 5
+    shown = Image.open(io.BytesIO(base64.b64decode(piece.address.partition(",")[2])))
+    left, top, width, height = piece.box
+    original = image.crop((left, top, left + width, top + height)).resize(shown.size)
+    assert np.abs(np.asarray(shown, int) - np.asarray(original.convert("RGB"))).mean() < 8
+    column = (piece.mark[0] - left) * 13 // width + 1
+    assert f"column {column}?" in prompt.question and piece.view[2] < 2 * piece.mark[2]
+
+
+def test_picture_always_belongs_to_the_table_beside_it():
+    player, pictures = Player(Coach(SPIDER)), [drawn(solver.deal("mop", n)) for n in (1, 2, 3)]
+    first, second = (player.show(picture).piece for picture in pictures[:2])
+    assert first.address != second.address and player.tap("Oops").piece == first
+    assert player.send(Paste(table_text(MOP))).piece is None
+    for picture in pictures[1:]:
+        player.show(picture)
+    for _ in range(3):
+        player.tap("Oops")
+    assert player.coach.sitting.draft.picture and player.prompt.piece is None  # it is long gone
+
+
+def test_picture_that_does_not_add_up_opens_in_the_editor_and_says_what_to_do(saved):
     columns = [list(column) for column in masked(SPIDER).columns]
     columns[2].insert(0, "??")
     image = laid_out(columns, deals=5, width=80)
-    state = give(visit(), "drop", image)
-    assert state["draft"]["columns"] == columns and "55 cards that were counted" in state["note"]
-    assert settled(visit("--file", saved(encoded(image))))["draft"]["columns"] == columns
+    file = str(saved(encoded(image)))
+    begun = Player(coach_for(file, Settings(), None, None, False, 3, has_editor=True)[0])
+    for prompt in Player().show(image), begun.prompt:
+        assert prompt.topic == "editor" and prompt.piece and "55 cards that were" in prompt.help
+        assert prompt.question.startswith("One card is too many: tap one and Erase it")
+    begun.send(Erase((3, 1)))
+    assert begun.tap("Solve").table == masked(SPIDER)
 
 
-def test_pasted_picture_says_what_turned_up_and_another_game_loses_nothing(visit, saved):
-    page = visit("--file", saved(solver.to_json(masked(SPIDER))), "--undo", "all")
-    state = give(page, "paste", drawn(SPIDER.play(Deal()), 80))
-    assert (state["played"], state["asked"], state["draft"]) == (1, [], None)
-    assert "not where the advice leads" in give(page, "paste", drawn(MOP))["note"]
-    assert tap(page, "#leave")["played"] == 1
+def test_picture_says_what_it_saw_and_another_game_loses_nothing():
+    player = Player(Coach(masked(SPIDER), True))
+    assert player.show(drawn(SPIDER.play(Deal()), 80)).note == "Saw a deal and 10 cards."
+    assert "takes the place of the game in hand" in player.show(drawn(MOP)).help
+    player.tap("Discard this table")
+    assert player.coach.table == masked(SPIDER.play(Deal()))
 
 
-# The page's looks are counted, and each finds a flying card further on, however slow the machine.
-SHARE_A_CANVAS = """() => {
-  const canvas = Object.assign(document.createElement("canvas"), { width: 1500, height: 900 });
-  const [pen, look] = [canvas.getContext("2d"), drawn];
-  let [picture, flying] = [null, false];
-  window.present = async (bytes, moves) => {
-    const file = new Blob([Uint8Array.from(atob(bytes), (c) => c.charCodeAt())]);
-    [picture, flying, window.looks] = [await createImageBitmap(file), moves, 0];
-  };
-  window.drawn = (_video, width, height) => {
-    pen.fillRect(0, 0, 1500, 900);
-    pen.drawImage(picture, 0, 0);
-    if (flying) pen.drawImage(picture, 0, 0, 400, 600, (150 * looks++) % 1100, 700, 400, 600);
-    return look(canvas, width, height);
-  };
-  setInterval(() => pen.fillRect(0, 0, 1, 1), 40);
-  navigator.mediaDevices.getDisplayMedia = async () => canvas.captureStream();
-}"""
+def test_watching_follows_the_window_and_never_advises_for_a_table_that_is_gone():
+    player = Player(Coach(undo=True))
+    player.send(Watch(in_base64(Image.new("RGB", (800, 600)))))
+    assert "no table is in sight" in player.prompt.watch
+    for table in SPIDER, SPIDER.play(Deal()):
+        assert player.show(drawn(table, 80), Watch).topic == "step"
+    assert player.coach.table == masked(SPIDER.play(Deal()))
+    assert player.show(drawn(solver.deal("spider", 2), 80), Watch).topic == "astray"
+    player.tap("Go on from my app's table")
+    assert player.tap("Discard this table").topic == "astray"
+    prompt = player.tap("Stop watching")
+    assert (prompt.topic, prompt.watch) == ("step", "")
 
 
-def test_shared_window_is_followed_once_its_cards_stand_still(visit):
-    def present(position, flying=False):
-        picture = base64.b64encode(encoded(drawn(position, 80))).decode()
-        page.evaluate("([bytes, moves]) => present(bytes, moves)", [picture, flying])
-
-    def until(condition):
-        deadline = time.monotonic() + 60
-        while not condition(state := settled(page)):
-            assert time.monotonic() < deadline
-            page.wait_for_timeout(50)
-        return state
-
-    page, requests = visit("--undo", "all"), []
-    page.on("request", lambda request: requests.append(request.url))
-    page.evaluate(SHARE_A_CANVAS)
-    present(SPIDER)
-    tap(page, "#share-first")
-    if until(lambda state: state["draft"] or state["steps"])["draft"]:
-        tap(page, "#solve")
-    present(SPIDER.play(Deal()), flying=True)
-    assert until(lambda _: page.evaluate("looks") > 6)["played"] == 0
-    present(SPIDER.play(Deal()))
-    assert until(lambda state: state["played"])["cards"][54:64] == list(SPIDER.stock[:10])
-    present(solver.deal("spider", 2))
-    assert until(lambda state: state.get("strayed"))["played"] == 1 and page.is_visible("#adopt")
-    assert all(url.startswith(page.url) for url in requests)
+def test_moves_made_while_the_editor_is_open_are_seen():
+    player = Player(Coach(masked(SPIDER), True))
+    player.tap("Edit the table")
+    player.show(drawn(SPIDER.play(Deal()), 80), Watch)
+    assert "Read my app's table again" in player.labels()
+    assert player.tap("Solve").table == masked(SPIDER.play(Deal()))
+    assert player.tap("Oops").topic == "editor"

@@ -10,8 +10,8 @@ from functools import cache
 from solver.analysis.blind import checked_effort, first_plan
 from solver.analysis.bound import lower_bound
 from solver.analysis.calibration import win_chance
-from solver.analysis.coach.leads import best_lead, remembers_cards
 from solver.analysis.decide import decide
+from solver.analysis.leads import best_lead, remembers_cards
 from solver.analysis.onward import after_shuffle, onward
 from solver.analysis.placements import likeliest_line, survey, with_forced_cards
 from solver.analysis.unseen import answer, loss_wherever

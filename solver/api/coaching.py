@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from solver.analysis.coach.coach import Coach, blank
+from solver.coach.coach import Coach, blank
 from solver.formats.files import as_path, first_bytes
 from solver.formats.json import coach_file
-from solver.formats.load import load_file
+from solver.formats.load import load_file, read_table
 from solver.formats.loaded import Settings, suits_named
+from solver.formats.pictures import sight_of
 from solver.game.cards import SUITS, SYMBOLS
-from solver.game.doubts import UnfinishedTableError
+from solver.game.doubts import WHOLE_TABLE, Draft, UnfinishedTableError
 from solver.game.errors import InputError
 from solver.game.games import SPIDER, game_named
 from solver.game.position import Position
@@ -48,11 +49,13 @@ def coach_for(
             _log.warning(f"{table}: {error.cause}.")
             coach = coach_of(None)
             if new or (coach.sitting.is_blank and not coach.sitting.draft):
-                coach.edit(error.draft)
+                _show_doubts(coach, table, flags, error.draft._replace(cursor=WHOLE_TABLE))
             return coach, path
         coach = coach_of(loaded.current)
-        if loaded.doubtful and not coach.kept.past.size:
+        if loaded.draft and loaded.doubtful and not coach.kept.past.size:
             coach.amend(coach.sitting.doubting(loaded.doubtful))
+            if has_editor:
+                _show_doubts(coach, table, flags, loaded.draft)
         return coach, path
     if new or not path.exists():
         opening = blank(flags.game or SPIDER, flags.applied_to(Rules()))
@@ -66,6 +69,16 @@ def coach_for(
     if flags.removed is not None:
         coach = coach_of(_with_removed(coach.kept.given, flags))
     return coach, path
+
+
+def _show_doubts(coach: Coach, table: str, flags: Settings, draft: Draft) -> None:
+    """Beside the picture, unless that came by standard input and cannot be read again."""
+    from solver.formats.pictures.cutout import illustrated
+
+    if table == "-":
+        return coach.edit(draft)
+    shown, cutout = illustrated(sight_of(read_table(table)), flags)
+    return coach.edit(shown._replace(cursor=draft.cursor), cutout)
 
 
 def _with_removed(position: Position, flags: Settings) -> Position:

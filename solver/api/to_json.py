@@ -3,7 +3,7 @@
 from dataclasses import is_dataclass
 from typing import Any
 
-from solver.formats.json.cobweb import move_data, position_data
+from solver.formats.json.cobweb import line_data, move_data, position_data
 from solver.formats.json.solvitaire import deal_data
 from solver.formats.json.values import FORMAT
 from solver.game.answers import Answer, printed_fields
@@ -33,6 +33,8 @@ def _written(value: Any) -> Any:
     if isinstance(value, Position | Move):
         return to_json(value)
     if isinstance(value, tuple | list):
+        if value and isinstance(value[0], Move):
+            return line_data(value)
         return [_written(item) for item in value]
     if not is_dataclass(value):
         return value

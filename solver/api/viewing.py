@@ -6,7 +6,7 @@ from pathlib import Path
 
 from solver.api.sources import Moves, Source, resolved
 from solver.formats.files import FileName, as_path
-from solver.formats.loaded import Settings
+from solver.formats.loaded import Loaded, Settings
 from solver.formats.outputs import check_output, write_text
 from solver.formats.titles import title_of
 from solver.viewer.page import page
@@ -33,7 +33,11 @@ def view(
     loaded = resolved(result, moves, Settings(suits, removal, dealing))
     files = [as_path(f) for f in (moves, result) if isinstance(f, str | os.PathLike) and f != "-"]
     path = check_output(out or (files[0].with_suffix(".html") if files else DEFAULT_PAGE), "page")
-    start, heading = loaded.start or loaded.position, str(title or title_of(loaded))
-    write_text(path, page(start, loaded.moves, loaded.verdict, heading, loaded.why, loaded.covered))
+    write_text(path, page_of(loaded, title))
     _log.info(f"Wrote {path}")
     return path
+
+
+def page_of(loaded: Loaded, title: str | None = None) -> str:
+    start, heading = loaded.start or loaded.position, str(title or title_of(loaded))
+    return page(start, loaded.moves, loaded.verdict, heading, loaded.why, loaded.covered)

@@ -1,21 +1,27 @@
 """`cobweb coach`."""
 
-import io
+import os
 import sys
 from pathlib import Path
 
 import click
 
-from solver.analysis.coach.advising import LAST_SECONDS
-from solver.analysis.coach.wording import UNDO_WAYS
 from solver.api.coaching import coach_for
 from solver.cli import options
 from solver.cli.dialogue import converse
 from solver.cli.options import RuleOptions
 from solver.cli.output import say
+from solver.cli.qr_code import qr_code
+from solver.coach.advising import LAST_SECONDS
+from solver.coach.wording import UNDO_WAYS, UndoWay
 from solver.formats.loaded import Settings
 from solver.game.errors import InputError
-from solver.viewer.server import serve
+from solver.service.page_server import serve
+
+_UNDER_WSL = (
+    "This is WSL's own address, which a phone reaches only if WSL's networking is mirrored. "
+    "Otherwise run Cobweb in Windows itself."
+)
 
 
 @click.command("coach")
@@ -50,7 +56,7 @@ def command(
     file: str | None,
     rules: RuleOptions,
     removed: str | None,
-    undo: str | None,
+    undo: UndoWay | None,
     save: Path | None,
     new: bool,
     timeout: float,
@@ -78,12 +84,12 @@ def command(
         converse(coach)
 
 
-def _announce(address: str, is_for_a_phone: bool) -> None:
-    say(f"Open {address} in a browser. Ctrl-C stops.", err=True)
+def _announce(addresses: list[str], is_for_a_phone: bool) -> None:
+    first, *others = addresses
+    say(f"Open {first} in a browser. Ctrl-C stops.", err=True)
     if is_for_a_phone:
-        import segno
-
-        code = io.StringIO()
-        has_blocks = bool("▀▄█".encode(sys.stderr.encoding or "ascii", "ignore")[2:])
-        segno.make(address, micro=False).terminal(code, border=2, compact=has_blocks)
-        say(code.getvalue(), err=True)
+        say(qr_code(first, sys.stderr.encoding or "ascii"), err=True)
+    for other in others:
+        say(f"If a phone cannot reach that, try {other}", err=True)
+    if is_for_a_phone and "WSL_DISTRO_NAME" in os.environ:
+        say(_UNDER_WSL, err=True)

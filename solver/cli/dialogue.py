@@ -1,25 +1,29 @@
-"""The coach in a terminal."""
+"""The coach in a terminal: it prints each prompt, and turns each answer into a command."""
 
+import base64
 import re
 import sys
 
-from solver.analysis.coach import wording
-from solver.analysis.coach.advising import can_begin_again
-from solver.analysis.coach.coach import Coach
 from solver.cli.answers import card_name, say_line
 from solver.cli.output import complain, say
-from solver.formats.load import glimpse_in
-from solver.formats.typed import move_list
+from solver.coach.coach import Coach
+from solver.coach.command import Command
+from solver.coach.commands import playing as commands
+from solver.coach.commands.beginning import Open
+from solver.coach.prompt import Prompt
+from solver.coach.session import Session
+from solver.coach.wording import UNDO_WAYS, undo_text
+from solver.formats.load import read_table
 from solver.formats.typed.printing import table_text
-from solver.game.errors import IllegalMoveError, InputError
-from solver.game.position import has_unknown
-from solver.game.sitting import Advice, Sitting
+from solver.game.errors import InputError
 
 HELP = """\
   7h 10s        the cards that turned up, from the left
   see shot.png  a screenshot of your table, in place of those
   oops          take back your last answer, whatever it was; redo gives it again
+  recover       go back to where you stood before several oops
   fix 7h 7d     the card that you gave as 7h is really 7d
+  recheck 7h    ask again for each 7h that lies out of sight, since one may be a slip
   made 2        you made only the first 2 steps of the advice
   move 3 5      a move of your own, in place of the advice; also deal, or move 3 5 2 for two cards
   back 4        you undid 4 moves on your own
@@ -28,149 +32,124 @@ HELP = """\
   table         show the table as the coach has it
   quit          stop, to resume later"""
 _LONGEST_ANSWER = 2000
-_YES, _NO = ("y", "yes"), ("n", "no")
+_WAYS = {str(way): commands.SetUndo(way) for way in UNDO_WAYS}
+_CHANGE_THE_TABLE = commands.Oops, commands.Redo, commands.Recover, commands.Correct, Open
 
 
 def converse(coach: Coach) -> None:
-    _say_table(coach.sitting)
+    session = Session(coach, is_terminal=True, asks_undo=sys.stdin.isatty())
+    _say_table(session.send(think=False))
     say('\nType "help" for corrections and moves of your own.')
-    talk = _Talk(coach)
-    while question := talk.next_question():
-        answer = _ask(question)
-        if answer is None or answer.lower() in ("quit", "q", "exit"):
+    told, prompt = None, session.send()
+    while True:
+        _say_news(prompt, told)
+        if prompt.table and prompt.table.won:
             return
+        told, command = prompt, prompt.next if not prompt.error else None
+        if not (command := command or _next_command(prompt)):
+            return
+        prompt = session.send(command)
+        if isinstance(command, _CHANGE_THE_TABLE) and not prompt.error:
+            told = None
+            _say_table(prompt)
+
+
+def _next_command(prompt: Prompt) -> Command | None:
+    """None once the player stops."""
+    while (answer := _ask(_question_of(prompt))) is not None:
+        if (word := answer.lower()) in ("quit", "q", "exit"):
+            break
         try:
-            talk.obey(answer)
-        except (InputError, IllegalMoveError) as error:
-            complain(str(error))
-
-
-class _Talk:
-    def __init__(self, coach: Coach) -> None:
-        self._coach = coach
-        self._told: Advice | None = None
-        self._outlook = ""
-        self._stayed: set[int] = set()  # dealt cards that the player says finished no run
-        self._doubted: int | None = None  # the one that is being asked about
-        self._asks_undo = False
-
-    def next_question(self) -> str | None:
-        """Says what is new first. None once the game is won."""
-        coach = self._coach
-        coach.name()
-        sitting, self._doubted, self._asks_undo = coach.sitting, None, False
-        if sitting.conflicts:
-            return f"Now {wording.conflict_text(sitting)} with fix, or say oops."
-        if sitting.asked:
-            return self._about_cards(sitting)
-        if sitting.held:
-            return f"{wording.held_text(sitting)} Press Enter when it is."
-        if (outlook := wording.outlook_text(sitting)) not in ("", self._outlook):
-            say(f"\n{outlook}")
-            self._outlook = outlook
-        if sitting.is_undo_assumed and has_unknown(sitting.start) and sys.stdin.isatty():
-            self._asks_undo = True
-            ways = (f"\n  {name:9}{words}" for name, (_, words) in wording.UNDO_WAYS.items())
-            return f"{wording.UNDO_QUESTION}{''.join(ways)}\n>"
-        return self._about_advice(coach.advise())
-
-    def obey(self, answer: str) -> None:
-        coach, words = self._coach, re.findall(r"[^\s,;|]+", answer.lower())
-        match (
-            ["app", *words] if self._asks_undo and set(words) & wording.UNDO_WAYS.keys() else words
-        ):
-            case ["help" | "?" | "h"]:
+            if word in ("help", "?", "h"):
                 say(HELP)
-            case ["table"]:
-                _say_table(coach.sitting)
-            case ["oops" | "redo" as word]:
-                coach.oops() if word == "oops" else coach.redo()
-                self._stayed.clear()
-                _say_table(coach.sitting)
-            case ["app", way] if way in wording.UNDO_WAYS:
-                coach.set_undo(wording.UNDO_WAYS[way][0])
-            case ["restart"]:
-                coach.begin_again()
-            case ["see", _, *_]:
-                self._see(answer[len("see") :].strip(" \t\"'"))
-            case ["fix", wrong, right, *copy] if len(copy) < 2:
-                coach.correct(wrong, right, _number(copy[0]) if copy else None)
-                _say_table(coach.sitting)
-            case ["made", steps]:
-                coach.follow(_number(steps))
-            case ["back" | "undo", *moves] if len(moves) < 2:
-                coach.take_back(_number(moves[0]) if moves else 1)
-            case ["move" | "deal" | "remove", *_]:
-                coach.play(*move_list.read(answer, coach.table))
-            case ["fix" | "made" | "back" | "undo" | "app" | "see" as word, *_]:
-                raise InputError(f'"{word}" is not written so: type "help"')
-            case _:
-                self._answer(words)
-
-    def _answer(self, words: list[str]) -> None:
-        """To the question that was asked."""
-        coach = self._coach
-        if self._doubted is not None:
-            if (word := " ".join(words)) not in _YES + _NO:
-                raise InputError("answer yes or no")
-            coach.run_left(self._doubted) if word in _YES else self._stayed.add(self._doubted)
-        elif words:
-            coach.name(*words)
-        elif not coach.sitting.conflicts and not coach.sitting.followed().deduced().asked:
-            coach.follow()
-
-    def _see(self, file: str) -> None:
-        if not (match := self._coach.watch(glimpse_in(file))):
-            raise InputError("that is not where the advice leads: undo to the coach's table")
-        _say_table(match.sitting)
-        if note := wording.watched_text(match):
-            say(note)
-
-    def _about_advice(self, advice: Advice) -> str | None:
-        coach = self._coach
-        if coach.table.won and not advice.steps:
-            say(wording.ending_text(coach.sitting))
-            return None
-        if advice is not self._told:
-            _say_advice(coach.sitting, advice)
-            self._told = advice
-        if (after := coach.sitting.followed().deduced()).asked:
-            return self._about_cards(after)
-        if advice.steps and advice.verdict != "winnable":  # its card can be only one
-            coach.amend(after)
-            return self.next_question()
-        return "Press Enter when done." if advice.steps else ">"
-
-    def _about_cards(self, sitting: Sitting) -> str:
-        places = sitting.places
-        columns = {n: i for i, column in enumerate(places.columns, 1) for n in column}
-        for self._doubted in (n for n in sitting.may_have_left if n not in self._stayed):
-            return f"Did the deal finish the run in column {columns[self._doubted]}? (yes or no)"
-        listed = list(dict.fromkeys(str(columns[number]) for number in sitting.asked))
-        if len(sitting.asked) > len(listed):
-            return f"Which cards lie from the one {places.place_of(sitting.asked[0])}?"
-        return f"What turned up in column{'s' * (len(listed) > 1)} {', '.join(listed)}?"
-
-
-def _say_table(sitting: Sitting) -> None:
-    say(table_text(sitting.table, card_name))
-
-
-def _say_advice(sitting: Sitting, advice: Advice) -> None:
-    say()
-    if not advice.steps:
-        return say(f"{wording.ending_text(sitting)} If a card was mistyped, fix it.")
-    if advice.verdict == "winnable":
-        offer = ' ("restart" gives a short line from the start)' * can_begin_again(sitting)
-        say(f"The rest is certain{offer * (advice.undo < len(sitting.played))}:")
-    before = sitting.followed(int(bool(advice.undo)))
-    if advice.undo:
-        say(f"   1. {wording.undo_text(advice)}, so that your table is this one:\n")
-        say(table_text(before.table, card_name).split("\n\n")[1] + "\n")
-    say_line(before.table, advice.moves, 1 + bool(advice.undo))
-    if reason := wording.reason_text(sitting):
-        say(reason)
+            elif word == "table":
+                _say_table(prompt)
+            elif command := _command_for(answer, prompt):
+                return command
+        except InputError as error:
+            complain(str(error))
     return None
+
+
+def _command_for(answer: str, prompt: Prompt) -> Command | None:
+    match words := re.findall(r"[^\s,;|]+", answer.lower()):
+        case ["oops"]:
+            return commands.Oops()
+        case ["redo"]:
+            return commands.Redo()
+        case ["recover"]:
+            return commands.Recover()
+        case ["restart"]:
+            return commands.Restart()
+        case ["app", way] | [way] if way in _WAYS:
+            return _WAYS[way]
+        case ["see", _, *_]:
+            content = read_table(answer[len("see") :].strip(" \t\"'"))
+            return Open(base64.b64encode(content).decode())
+        case ["fix", wrong, right, *copy] if len(copy) < 2:
+            return commands.Correct(wrong, right, _number(copy[0]) if copy else None)
+        case ["recheck", card]:
+            return commands.Recheck(card)
+        case ["made", steps]:
+            return commands.Follow(_number(steps))
+        case ["back" | "undo", *moves] if len(moves) < 2:
+            return commands.TakeBack(_number(moves[0]) if moves else 1)
+        case ["move" | "deal" | "remove", *_]:
+            return commands.Play(value=answer)
+        case ["fix" | "recheck" | "made" | "back" | "undo" | "app" | "see" as word, *_]:
+            raise InputError(f'"{word}" is not written so: type "help"')
+    return _reply(" ".join(words), prompt)
+
+
+def _reply(text: str, prompt: Prompt) -> Command | None:
+    """To the question that was asked."""
+    for choice in prompt.choices:
+        is_named = choice.rank == "answer" and text in (choice.label.lower(), *choice.keys)
+        if is_named or (not text and "Enter" in choice.keys):
+            return choice.command
+    if prompt.topic == "run":
+        raise InputError("answer yes or no")
+    return commands.Name(text) if text else prompt.next
+
+
+def _question_of(prompt: Prompt) -> str:
+    if prompt.topic == "undo":
+        ways = (f"\n  {name:9}{words}" for name, (_, words) in UNDO_WAYS.items())
+        return f"{prompt.question}{''.join(ways)}\n>"
+    if prompt.topic in ("end", "thinking"):
+        return ">"
+    return prompt.question + " (yes or no)" * (prompt.topic == "run")
+
+
+def _say_news(prompt: Prompt, told: Prompt | None) -> None:
+    if prompt.error:
+        return complain(prompt.error)
+    if prompt.note and not (told and told.next):
+        say(prompt.note)
+    if (headline := prompt.headline) and not (told and told.headline == headline):
+        say(f"\n{headline.text} {headline.detail}".rstrip())
+    if prompt.advice and not (told and told.advice == prompt.advice):
+        _say_advice(prompt)
+    return None
+
+
+def _say_advice(prompt: Prompt) -> None:
+    advice, undone = prompt.advice, prompt.undone
+    if advice and undone:
+        if any(isinstance(choice.command, commands.Restart) for choice in prompt.choices):
+            say('"restart" gives a short line from the start.')
+        say()
+        if advice.undo:
+            say(f"   1. {undo_text(advice)}, so that your table is this one:\n")
+            say(table_text(undone, card_name).split("\n\n")[1] + "\n")
+        say_line(undone, advice.moves, 1 + bool(advice.undo))
+    if more := f"{prompt.question * (prompt.topic == 'end')} {prompt.help}".strip():
+        say(more)
+
+
+def _say_table(prompt: Prompt) -> None:
+    if prompt.table:
+        say(table_text(prompt.table, card_name))
 
 
 def _ask(question: str) -> str | None:

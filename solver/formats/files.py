@@ -1,5 +1,6 @@
 """Getting a user's file as bytes and as text."""
 
+import binascii
 import codecs
 import glob
 import io
@@ -98,3 +99,10 @@ def json_lines(path: Path, longest: int) -> Iterator[str]:
             yield line
             while line and not line.endswith("\n"):
                 line = text.readline(longest)
+
+
+def bytes_in_base64(text: str) -> bytes:
+    try:
+        return binascii.a2b_base64(text, strict_mode=True)
+    except ValueError:
+        raise InputError("a file must be given in Base64") from None

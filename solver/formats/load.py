@@ -1,5 +1,6 @@
 """Reading any file that holds a position. Its content, not its name, tells what it is."""
 
+import io
 import logging
 import re
 from dataclasses import replace
@@ -26,7 +27,6 @@ from solver.game.errors import InputError
 from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import WINNABLE, Verdict
-from solver.game.view import Glimpse
 
 _SAVES = ((pysol.matches, pysol.read), (vista.matches, vista.read), (xp.matches, xp.read))
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|\{|$)|\[\s*["\[{])')
@@ -48,19 +48,26 @@ def load_file(name: FileName, flags: Settings) -> Loaded:
 
 
 def read_table(name: FileName) -> bytes:
-    """A picture and the coach's file may be larger than other files."""
     with opened(name) as stream:
-        if pictures.matches(start := stream.peek()):
-            return read_up_to(stream, pictures.LARGEST_FILE, name)
-        largest = coach_file.LARGEST_FILE if coach_file.begins(start) else LARGEST_FILE
-        return read_up_to(stream, largest, name)
+        return read_up_to(stream, _largest(stream.peek()), name)
 
 
-def glimpse_in(name: FileName) -> Glimpse:
-    """The columns in a screenshot."""
-    content = read_table(name)
-    with blaming(name):
-        return pictures.sight_of(content).glimpse
+def load_given(content: bytes, flags: Settings) -> Loaded:
+    """A file that came by another way than its name."""
+    check_size(content)
+    return load_bytes(content, flags)
+
+
+def check_size(content: bytes) -> None:
+    if len(content) > (largest := _largest(content[: io.DEFAULT_BUFFER_SIZE])):
+        raise InputError(f"that is more than {largest >> 20} MB, which is too large to be a table")
+
+
+def _largest(start: bytes) -> int:
+    """A picture and the coach's file may be larger than other files."""
+    if pictures.matches(start):
+        return pictures.LARGEST_FILE
+    return coach_file.LARGEST_FILE if coach_file.begins(start) else LARGEST_FILE
 
 
 def doubts_text(loaded: Loaded) -> str:

@@ -124,7 +124,7 @@ def _runs_among_unknown(
     pack = copies.total() * RUN_LENGTH
     gone, odd = divmod(pack - total, RUN_LENGTH)
     if odd or gone < 0:
-        raise InputError(f"found {total} cards, unknown ones included: not {pack} less whole runs")
+        raise InputError(f"found {total} cards, unknown ones included: {_miscount(total, pack)}")
     if removed is None:
         spare = {s: max(0, copies[s] - max(counts[c] for c in whole_run(s))) for s in copies}
         candidates = list(Counter(spare).elements())
@@ -140,6 +140,14 @@ def _runs_among_unknown(
     if sum(left.values()) != copies.total() - gone or min(left.values()) < 0:
         raise InputError(f"the removed runs do not fit the {total} cards that remain")
     return left
+
+
+def _miscount(total: int, pack: int) -> str:
+    """Against the pack less whole runs, whichever is nearest."""
+    missing = pack - total if total > pack else (pack - total + 6) % RUN_LENGTH - 6
+    if missing < 0:
+        return f"that is {in_words(-missing)} too many"
+    return f'add the {in_words(missing)} missing, with "??" for a card that lies face down'
 
 
 def _shortage(count: int, name: str) -> str:

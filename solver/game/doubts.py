@@ -18,6 +18,7 @@ from solver.game.position import Position, cards_of
 
 # A column and a card of it, both from 1. Card 0 stands for the column's number of cards.
 Spot: TypeAlias = tuple[int, int]
+Box: TypeAlias = tuple[int, int, int, int]  # its left, top, width and height
 WHOLE_TABLE: Spot = 0, 0  # its game, its stock or its finished runs
 
 _MOST_RIVALS = 16
@@ -31,6 +32,19 @@ class Draft(NamedTuple):
     position: Position
     doubtful: tuple[Spot, ...] = ()
     likely: Mapping[Spot, tuple[Card, ...]] = MappingProxyType({})  # names for a doubtful card
+    assumed: tuple[str, ...] = ()  # what the doubt of the whole table is about
+    refusal: str = ""  # why the picture's reader took it for no table of ours, until it is changed
+    picture: str = ""  # the name of the `Cutout` that it was read from
+    boxes: Mapping[Spot, Box] = MappingProxyType({})  # where that shows each card and column
+    cursor: Spot | None = None  # what the player is editing; None while they are led through doubts
+
+
+class Cutout(NamedTuple):
+    """The part of a picture that shows the cards, upright."""
+
+    name: str
+    png: str  # in Base64
+    box: Box  # in the same measure as a draft's
 
 
 class UnfinishedTableError(InputError):
@@ -61,8 +75,8 @@ def settled(draft: Draft) -> Draft:
     for spot, names in draft.likely.items():
         if (left := tuple(name for name in names if room[name] > 0)) and left != names:
             position = with_card(draft.position, number_at(draft.position, spot), left[0])
-            draft = Draft(position, draft.doubtful, {**draft.likely, spot: left})
-            return settled(draft if len(left) > 1 else _confirmed(draft, spot))
+            draft = draft._replace(position=position, likely={**draft.likely, spot: left})
+            return settled(draft if len(left) > 1 else confirmed(draft, spot))
     return draft
 
 
@@ -70,7 +84,7 @@ def to_check(draft: Draft) -> list[Spot]:
     """Few doubts which, if they were read rightly, settle all the others."""
     spots = []
     while draft.doubtful:
-        afters = {spot: settled(_confirmed(draft, spot)) for spot in draft.doubtful[:_MOST_DOUBTS]}
+        afters = {spot: settled(confirmed(draft, spot)) for spot in draft.doubtful[:_MOST_DOUBTS]}
         spots.append(min(afters, key=lambda spot: len(afters[spot].doubtful)))
         draft = afters[spots[-1]]
     return sorted(spots)
@@ -86,10 +100,10 @@ def rival_tables(draft: Draft) -> tuple[Position, ...] | None:
     return rivals if len(rivals) <= _MOST_RIVALS and bool(rivals) == bool(draft.doubtful) else None
 
 
-def _confirmed(draft: Draft, spot: Spot) -> Draft:
+def confirmed(draft: Draft, spot: Spot) -> Draft:
     doubtful = tuple(other for other in draft.doubtful if other != spot)
     likely = {other: names for other, names in draft.likely.items() if other != spot}
-    return Draft(draft.position, doubtful, likely)
+    return draft._replace(doubtful=doubtful, likely=likely)
 
 
 def _room(draft: Draft) -> Counter[Card]:

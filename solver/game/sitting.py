@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import Literal, Self, TypeAlias
 
 from solver.game.answers import Answer, optional
@@ -13,7 +14,7 @@ from solver.game.deck import unseen_cards
 from solver.game.doubts import Draft, Spot, number_at
 from solver.game.errors import IllegalMoveError, InputError, in_words, plural, quoted
 from solver.game.games import GAMES
-from solver.game.moves import Line, Move
+from solver.game.moves import Deal, Line, Move
 from solver.game.places import Places, places_along, with_card
 from solver.game.position import Position, cards_of, lay_out
 from solver.game.result import UNDECIDED, Verdict
@@ -22,6 +23,7 @@ from solver.game.result import UNDECIDED, Verdict
 # as the last deal or finished run, and it remembers only so many moves.
 Undo: TypeAlias = bool | Literal["to-deal"]
 _REMEMBERED_MOVES = 150
+_FEW_PLACES = 3  # more are not listed unless they are in sight
 
 
 def checked_undo(undo: object) -> Undo:
@@ -63,6 +65,7 @@ class Sitting:
     is_undo_assumed: bool = False  # whether the player has yet to say what the app can undo
     draft: Draft | None = None
     doubtful: tuple[int, ...] = ()  # the numbers of the cards that a picture left in doubt
+    is_deal_unchecked: bool = False  # whether its cards were just named, and are to be shown whole
 
     @cached_property
     def table(self) -> Position:
@@ -82,6 +85,14 @@ class Sitting:
     def asked(self) -> list[int]:
         """The numbers of the cards that are face up and have not been named."""
         return [number for number in self.places.face_up() if self.cards[number] == UNKNOWN]
+
+    @property
+    def just_dealt(self) -> list[int]:
+        """The numbers of the last move's cards if that was a deal, or of an opening's."""
+        if not self.played:
+            return self.places.face_up() if self.is_from_blank else []
+        *_, before = places_along(self.start, self.played[:-1])
+        return before.carried(Deal()) if self.played[-1] == Deal() else []
 
     @property
     def may_have_left(self) -> list[int]:
@@ -149,10 +160,17 @@ class Sitting:
             return self.followed(1)
         return self.moved(len(self.played), (move,))
 
+    def undone(self, count: int) -> Self:
+        """After the player's undoing. The moves that are held were the last that they made."""
+        made = len(self.played) + len(self.held)
+        if not 0 <= count <= made:
+            raise InputError(f"the coach knows of {plural(made, 'move')}, not {count}")
+        if count <= len(self.held):
+            return replace(self, held=self.held[: len(self.held) - count])
+        return self.taken_back(count - len(self.held))
+
     def taken_back(self, count: int) -> Self:
-        """Advice to undo more than this still holds."""
-        if not 0 <= count <= len(self.played):
-            raise InputError(f"the coach knows of {plural(len(self.played), 'move')}, not {count}")
+        """So many of those `played`. Advice to undo more than this still holds."""
         advice, rest = self.advice, None
         if advice and count < advice.undo:
             rest = replace(advice, undo=advice.undo - count)
@@ -162,7 +180,8 @@ class Sitting:
         """After going back to the first `kept` moves, and making these."""
         played = self.played[:kept] + moves
         furthest = max(self.furthest if kept else 0, len(played))
-        return replace(self, played=played, advice=advice, held=(), furthest=furthest)
+        after = replace(self, played=played, advice=advice, furthest=furthest)
+        return replace(after, held=(), is_deal_unchecked=False)
 
     def named(self, cards: dict[int, Card]) -> Self:
         """With cards named or corrected, by number. Moves that they forbid are held."""
@@ -195,11 +214,22 @@ class Sitting:
     def has_room_for(self, card: Card) -> bool:
         return self._spare[card] > 0
 
+    def copies_of(self, card: Card) -> list[int]:
+        return [number for number, other in enumerate(self.cards) if other == card != UNKNOWN]
+
+    def copies_out_of_sight(self, card: Card) -> list[int]:
+        """Those that lie face down or in the stock, where a player cannot check them."""
+        seen = {*self.places.face_up(), *chain(*self.places.finished)}
+        return [number for number in self.copies_of(card) if number not in seen]
+
     def copies_text(self, card: Card) -> str:
         """How many of a card the pack has, and where they have been named."""
         start = self.start
         runs = GAMES[start.game].runs(start.rules.suits).count(card[1])
-        places = [self.places.place_of(n) for n, other in enumerate(self.cards) if other == card]
+        numbers, unseen = self.copies_of(card), self.copies_out_of_sight(card)
+        unlisted = unseen if len(numbers) > _FEW_PLACES else []
+        places = [self.places.place_of(n) for n in numbers if n not in unlisted]
+        places += [f"{in_words(len(unlisted))} out of sight"] * bool(unlisted)
         places += ["in a finished run"] * (start.removed or ()).count(card[1])
         name = face(shown_as(card, start.shown_suits))
         return f"the pack has only {in_words(runs)} {name}: {' and '.join(places)}"

@@ -1,20 +1,23 @@
 """One self-contained HTML page. The referee works out every frame; the page only draws them."""
 
+import base64
 import html
 import json
+import re
 from collections.abc import Sequence
-from importlib.resources import files
+from pathlib import Path
 from string import Template
-from typing import Any
 
 from solver.analysis.bound import length_text, lower_bound
 from solver.formats.typed.printing import move_texts
 from solver.game.errors import plural
-from solver.game.moves import Line, Move, Shift
-from solver.game.places import Places, places_along
+from solver.game.frames import frame_of
+from solver.game.moves import Line
+from solver.game.places import places_along
 from solver.game.position import Position, as_shown, cards_of
 from solver.game.result import UNDECIDED, UNWINNABLE, Verdict
 
+WEB = Path(__file__).with_name("web")
 _ENDINGS = {
     UNWINNABLE: "This deal cannot be won.",
     UNDECIDED: "The search ran out before it could say whether this deal can be won.",
@@ -40,26 +43,30 @@ def page(
     is_lost = verdict == UNWINNABLE and not moves
     game = {
         "cards": list(cards_of(as_shown(position))),
-        "frames": list(map(frame, places_along(position, moves), (*moves, None))),
+        "frames": [*map(vars, map(frame_of, places_along(position, moves), (*moves, None)))],
         "texts": list(move_texts(position, moves)),
         "ending": ending,
         "why": why if is_lost else "",
         "buried": list(covered) if is_lost else [],
     }
-    return Template(asset("page.html")).substitute(
+    return Template(asset("replay.html")).substitute(
         title=html.escape(title),
         summary=html.escape(f"{summary} · {position.rules}"),
-        style=asset("table.css") + asset("page.css"),
-        script=asset("table.js") + asset("page.js"),
+        style=asset("table.css") + asset("replay.css"),
+        script=_standing_alone("replay.js"),
         game=json.dumps(game, separators=(",", ":")).replace("<", "\\u003c"),
     )
 
 
 def asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return (WEB / name).read_text(encoding="utf-8")
 
 
-def frame(places: Places, move: Move | None) -> dict[str, Any]:
-    """What `table.js` draws: where each card lies, and what moves next."""
-    target = move.target - 1 if isinstance(move, Shift) else None
-    return places._asdict() | {"moving": places.carried(move), "target": target}
+def _standing_alone(module: str) -> str:
+    """Its source, with that of each module that it imports in place of the address."""
+
+    def address(found: re.Match[str]) -> str:
+        source = base64.b64encode(_standing_alone(found[1]).encode()).decode()
+        return f'from "data:text/javascript;base64,{source}"'
+
+    return re.sub(r'from "\./([\w-]+\.js)"(?=;)', address, asset(module))

@@ -1,6 +1,7 @@
 """Cobweb's own JSON for positions and moves, alone or within a result."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, fields, replace
 from itertools import chain
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from solver.formats.card_names import FORMS, card_named, check_alphabet, suit_named, with_suit
 from solver.formats.json.values import FORMAT, check_format, check_keys, expect
 from solver.formats.loaded import Loaded, Settings, assemble
-from solver.game.cards import SUITS
+from solver.game.cards import RANK, SUITS, UNKNOWN, Card
 from solver.game.errors import InputError, quoted
 from solver.game.moves import Deal, Line, Move, Remove, Shift
 from solver.game.position import Position, check_form, has_unknown
@@ -19,11 +20,10 @@ _EXAMPLE = (
     '{"columns": [["KS", "9H"], ...], "hidden": [1, ...], "stock": ["4C", ...]}, with each card as '
     'text, and the number of face-down cards of each column in "hidden"'
 )
+_AS_WRITTEN = {*RANK, UNKNOWN}
 _LABELS = {"format", "title", "name", "id", "seed", "numbering"}
-_OF_A_POSITION = {
-    *_LABELS,
-    *("game", "rules", "columns", "hidden", "stock", "removed", "shown_suits", "doubtful"),
-}
+_TABLE = {"format", "game", "rules", "columns", "hidden", "stock", "removed", "shown_suits"}
+_OF_A_POSITION = {*_LABELS, *_TABLE, "doubtful"}
 _BESIDE_A_POSITION = {  # in a result, a blind game or the coach's file
     *_LABELS,
     *(field.name for field in fields(Result)),
@@ -62,6 +62,8 @@ def line_data(moves: Iterable[Move]) -> list[dict[str, Any]]:
 def read(data: dict[str, Any], flags: Settings) -> Loaded:
     """A position, a result, or a position with the moves played from it."""
     check_format(data)
+    if data.keys() <= _TABLE:
+        return _position(data, flags)
     own = {key: value for key, value in data.items() if key not in _BESIDE_A_POSITION}
     if "position" in data:
         check_keys(data, _BESIDE_A_POSITION, "the JSON")
@@ -107,27 +109,33 @@ def _position(data: dict[str, Any], flags: Settings) -> Loaded:
         raise InputError(f'the JSON has no "columns", so it is not a position: write {_EXAMPLE}')
     check_keys(data, _OF_A_POSITION, "the position")
     columns = expect(data["columns"], list, '"columns"')
-    piles = [_names(column, f"column {number}") for number, column in enumerate(columns, 1)]
     dealt = _in_dealing_order(expect(_given(data, "stock", []), list, "the stock"), len(columns))
-    piles.append(_names(dealt, "the stock"))
-    written = zip(chain(*columns, dealt), chain(*piles), strict=True)
-    check_alphabet([(text, where) for text, (_, where) in written])
-    cards = iter(with_suit([named for pile in piles for named in pile]))
-    *table, stock = ([next(cards) for _ in pile] for pile in piles)
+    *table, stock = _cards_in(columns, dealt)
     hidden = expect(_given(data, "hidden", [0] * len(columns)), list, '"hidden"')
     removed = data.get("removed")
     if removed is not None:
         removed = [suit_named(suit, '"removed"') for suit in expect(removed, list, '"removed"')]
     stated = read_rules(_given(data, "rules", {}))._replace(game=data.get("game"))
     loaded = assemble(table, hidden, stock if "stock" in data else None, stated, flags, removed)
-    position = replace(
-        loaded.position,
-        shown_suits=expect(
-            _given(data, "shown_suits", loaded.position.shown_suits), str, '"shown_suits"'
-        ),
-    )
+    if data.get("shown_suits") is None:
+        return loaded
+    shown = expect(data["shown_suits"], str, '"shown_suits"')
+    position = replace(loaded.position, shown_suits=shown)
     check_form(position)
     return replace(loaded, position=position)
+
+
+def _cards_in(columns: list[Any], stock: list[Any]) -> list[list[Card]]:
+    """Of each column and the stock. Those that a program wrote need no second look."""
+    with suppress(TypeError):  # from a card that cannot be hashed
+        if all(type(pile) is list and _AS_WRITTEN.issuperset(pile) for pile in (*columns, stock)):
+            return [*columns, stock]
+    piles = [_names(column, f"column {number}") for number, column in enumerate(columns, 1)]
+    piles.append(_names(stock, "the stock"))
+    written = zip(chain(*columns, stock), chain(*piles), strict=True)
+    check_alphabet([(text, where) for text, (_, where) in written])
+    cards = iter(with_suit([named for pile in piles for named in pile]))
+    return [[next(cards) for _ in pile] for pile in piles]
 
 
 def _in_dealing_order(stock: list[Any], width: int) -> list[Any]:

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple, TypeAlias
 from solver.formats.json.values import expect
 from solver.game.errors import InputError
 
-State: TypeAlias = dict[str, str]  # each field as JSON
+State: TypeAlias = dict[
+    str, str
+]  # each field as JSON; empty if an earlier release had no such field
 Change: TypeAlias = dict[str, tuple[int, int, str]]  # by field: put this text between two places
 
 _MOST_CHARACTERS = 200_000  # of changes; the oldest are then forgotten
@@ -25,7 +27,7 @@ class Stack(NamedTuple):
     def pushed(self, state: State) -> "Stack":
         if self.top is None:
             return Stack(state)
-        pairs = ((key, state.get(key, ""), text) for key, text in self.top.items())
+        pairs = ((key, state.get(key, ""), self.top.get(key, "")) for key in self.top | state)
         change = {key: _difference(new, old) for key, new, old in pairs if new != old}
         changes = (*self.changes, change)
         while len(changes) > 1 and sum(map(_length, changes)) > _MOST_CHARACTERS:
@@ -46,9 +48,13 @@ def read_stack(value: Any) -> Stack:
         case None | [None, []]:
             return Stack()
         case [dict(top), list(changes)]:
-            state = {key: expect(text, str, "the history") for key, text in top.items()}
-            return Stack(state, tuple(map(_read_change, changes)))
+            return Stack(read_state(top), tuple(map(_read_change, changes)))
     raise InputError("the history is damaged")
+
+
+def read_state(value: Any) -> State:
+    fields = expect(value, dict, "the history").items()
+    return {key: expect(text, str, "the history") for key, text in fields}
 
 
 def _read_change(value: Any) -> Change:

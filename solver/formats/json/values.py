@@ -27,13 +27,13 @@ _IF_A_NOTE = 'it may be a rule; if it is only a note, write it as text under "no
 
 _T = TypeVar("_T")
 _NAMES = {dict: "an object", list: "a list", str: "text", int: "a whole number"}
-_STRINGS_AND_BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{}]', re.DOTALL)
+_NEXT_BRACKET = re.compile(r'(?:[^][{}"]++|"(?:[^"\\]++|\\.)*+"?)*+([][{}]|\Z)', re.DOTALL)
 
 
 def parse_json(text: str) -> Any:
     depth = 0
-    for token in _STRINGS_AND_BRACKETS.findall(text):
-        depth += (token in "[{") - (token in "]}")
+    for bracket in _NEXT_BRACKET.finditer(text):  # outside any string
+        depth += (bracket[1] in "[{") - (bracket[1] in "]}")
         if depth > DEEPEST:
             raise InputError(f"the JSON is nested more than {DEEPEST} deep")
     try:

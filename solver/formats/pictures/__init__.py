@@ -33,4 +33,4 @@ def sight_of(content: bytes) -> "Sight":
 
     # The matrices are small, and on a busy machine the library's threads wait for each other.
     with threadpool_limits(1, user_api="blas"):
-        return look_at(*decoded(content))
+        return look_at(decoded(content))

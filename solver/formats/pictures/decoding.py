@@ -27,8 +27,7 @@ _UPRIGHT = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 1), 6: (0, 3), 7: (1, 3), 8:
 pillow_heif.register_heif_opener(thumbnails=False, decode_threads=1)
 
 
-def decoded(content: bytes) -> tuple[Pixels, float]:
-    """Also gives how many of the file's pixels make one of these, across."""
+def decoded(content: bytes) -> Pixels:
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(content), formats=_FORMATS)
@@ -36,8 +35,7 @@ def decoded(content: bytes) -> tuple[Pixels, float]:
             _check_size(image)
             factor = math.ceil(math.sqrt(width * height / _USEFUL_PIXELS))
             image.draft(None, (width // factor, height // factor))
-            pixels = _reduced(image)
-            return _upright(pixels, image), width / pixels.shape[1]
+            return _upright(_reduced(image), image)
     except InputError:
         raise
     except Image.DecompressionBombError:

@@ -26,12 +26,13 @@ _GOOD_ENOUGH = 0.5  # a reading's cost for each card, below which no other is so
 _CLEAR = 0.2  # the blurriness below which cards are surely the right way up
 
 
-def look_at(pixels: Pixels, scale: float) -> Sight:
-    """`scale` is how many of the file's pixels make one of these."""
+def look_at(pixels: Pixels) -> Sight:
     sights, rows = list[Sight](), list[Row]()
     for number, own in enumerate(_ways_up(pixels)):
-        if sight := _table_in(own, [] if number else rows):
-            sights.append(replace(sight, scale=scale if own is pixels else None))
+        sight, met = _table_in(own)
+        rows = rows if number else met
+        if sight:
+            sights.append(replace(sight, pixels=own))
             if sight.blurriness < _CLEAR and sight.worth > 0:
                 break
     if sights:
@@ -53,9 +54,9 @@ def _ways_up(pixels: Pixels) -> Iterator[Pixels]:
     yield from (np.ascontiguousarray(np.rot90(first, turns)) for turns in (1, 3, 2))
 
 
-def _table_in(pixels: Pixels, met: list[Row]) -> Sight | None:
-    """Adds the rows that it finds to `met`, which is empty at first."""
-    found: list[tuple[Sight, list[Place]]] = []
+def _table_in(pixels: Pixels) -> tuple[Sight | None, list[Row]]:
+    """With all the rows that it met."""
+    found, met = list[Sight](), list[Row]()
     for marks in _searches(pixels):
         rows = rows_among(marks)[:_MOST_ROWS]
         rows = [row for row in rows if not any(row.is_worse_than(other) for other in met)]
@@ -63,12 +64,13 @@ def _table_in(pixels: Pixels, met: list[Row]) -> Sight | None:
         for row in (row for row in rows if row.width >= LEAST_WIDTH):
             apart = _piles_apart(pixels, row, marks)
             if sight := _first_sight(pixels, row, Surroundings([*apart.values()])):
-                found.append((sight, [*apart]))
+                found.append(replace(sight, apart=(*apart,)))
                 if _is_good_enough(sight) and sight.shapes[0].cards > 2 * len(sight.columns):
-                    return _second_sight(pixels, *max(found, key=lambda pair: pair[0].worth))
-        if any(_is_good_enough(sight) for sight, _ in found):
+                    break
+        if any(map(_is_good_enough, found)):
             break
-    return _second_sight(pixels, *max(found, key=lambda pair: pair[0].worth)) if found else None
+    best = max(found, key=lambda sight: sight.worth, default=None)
+    return best and _second_sight(pixels, best), met
 
 
 def _searches(pixels: Pixels) -> Iterator[list[Mark]]:
@@ -116,13 +118,13 @@ def _first_sight(pixels: Pixels, row: Row, around: Surroundings) -> Sight | None
     return sighted(in_order, around, pixels.shape[1] / 2)
 
 
-def _second_sight(pixels: Pixels, sight: Sight, apart: list[Place]) -> Sight:
+def _second_sight(pixels: Pixels, sight: Sight) -> Sight:
     """With all views of each column, and with the fans of the other piles counted."""
     slots = [
         slot._replace(pile=looked_again(pixels, slot.place, slot.pile)) if slot.pile.looks else slot
         for slot in sight.slots
     ]
-    others = list(zip(apart, sight.around.piles, strict=True))
+    others = list(zip(sight.apart, sight.around.piles, strict=True))
     places = [slot.place for slot in sight.columns]
     beside = (slot for slot in slots if slot.place not in places and not slot.pile.sure_faces)
     others += [(slot.place, slot.pile) for slot in beside if slot.pile.shows_cards]
@@ -133,7 +135,8 @@ def _second_sight(pixels: Pixels, sight: Sight, apart: list[Place]) -> Sight:
         for kind in (stock, cards)
         for n, (place, pile) in enumerate(kind)
     ]
-    return sighted(slots, Surroundings(piles), pixels.shape[1] / 2) or sight
+    second = sighted(slots, Surroundings(piles), pixels.shape[1] / 2) or sight
+    return replace(second, apart=tuple(place for place, _ in others))
 
 
 def _is_within(pixels: Pixels, place: Place) -> bool:

@@ -11,6 +11,7 @@ from solver.formats.loaded import Loaded, Settings, assemble, game_of
 from solver.formats.pictures import doubting, faults
 from solver.formats.pictures.doubting import DOUBT, Reading
 from solver.formats.pictures.pack import NAMES, packs_for
+from solver.formats.pictures.pixels import Pixels
 from solver.formats.pictures.shapes import (
     UNBALANCED,
     Shape,
@@ -19,7 +20,7 @@ from solver.formats.pictures.shapes import (
     columns_in,
     shapes_of,
 )
-from solver.formats.pictures.strips import CARD_WIDTH
+from solver.formats.pictures.strips import Place
 from solver.game.cards import UNKNOWN
 from solver.game.doubts import WHOLE_TABLE, Draft, UnfinishedTableError, rival_tables
 from solver.game.errors import InputError, in_words
@@ -39,12 +40,7 @@ class Read(NamedTuple):
     draft: Draft
     unsure: dict[str, str]  # what to check besides the cards, by "game", "stock" and so on
     fault: str | None  # why it is no table of our games
-
-    @property
-    def text(self) -> str:
-        """For a player who has the table in the editor."""
-        facts = [self.fault] if self.fault else [f"assuming that {s}" for s in self.unsure.values()]
-        return " ".join(f"{fact[0].upper()}{fact[1:]}." for fact in facts)
+    shape: Shape
 
 
 @dataclass(frozen=True)
@@ -52,23 +48,12 @@ class Sight:
     slots: list[Slot]
     around: Surroundings
     shapes: list[Shape]  # the cheapest first
-    scale: float | None = 1  # the file's pixels to one of those read; None if they were turned
+    pixels: Pixels | None = None  # those that were read, which are upright
+    apart: tuple[Place, ...] = ()  # of the piles that are no columns
 
     @property
     def columns(self) -> list[Slot]:
         return self.slots[self._best.shape.first :][: len(self._best.shape.columns)]
-
-    @property
-    def box(self) -> tuple[int, ...]:
-        """The left, top, width and height of the part of the file that shows the columns. Empty if
-        that is not known, and so all of the file."""
-        if self.scale is None:
-            return ()
-        first, *_, last = (slot.place for slot in self.columns)
-        rows = max(face.row for face in self._best.shape.faces)
-        left, top = max(0, first.middle - 0.7 * first.width), max(0, first.top - 0.3 * first.width)
-        size = last.middle + 0.7 * first.width - left, (rows / CARD_WIDTH + 1.2) * first.width
-        return tuple(round(self.scale * length) for length in (left, top, *size))
 
     @property
     def adds_up(self) -> bool:
@@ -121,10 +106,11 @@ class Sight:
         likely = doubting.doubtful_cards(best, rivals)
         counts = doubting.doubtful_counts(best, rivals, slots)
         doubtful = tuple(sorted({*likely, *counts, *[WHOLE_TABLE] * bool(unsure)}))
-        return Read(Draft(_position(best, flags), doubtful, likely), unsure, fault)
+        draft = Draft(_position(best, flags), doubtful, likely, (*unsure.values(),), fault or "")
+        return Read(draft, unsure, fault, best.shape)
 
     def loaded(self, flags: Settings) -> Loaded:
-        draft, unsure, fault = self.read(flags)
+        draft, unsure, fault, _ = self.read(flags)
         position, removed = draft.position, draft.position.removed or ()
         if fault:
             raise UnfinishedTableError(fault, draft)

@@ -1,0 +1,25 @@
+// A piece of the player's own picture, enlarged, with what is asked about marked.
+
+/** @import { Piece } from "./protocol.js" */
+
+/** @type {(holder: HTMLElement, piece: Piece | null) => void} */
+export function drawPiece(holder, piece) {
+  holder.hidden = !piece;
+  if (!piece) return holder.replaceChildren();
+  const label = piece.mark ? "Your screenshot, with a part marked" : "Your screenshot";
+  const svg = shape("svg", { viewBox: piece.view.join(" "), role: "img", "aria-label": label });
+  svg.append(
+    shape("image", { ...sides(piece.box), href: piece.address, preserveAspectRatio: "none" }),
+  );
+  if (piece.mark) svg.append(shape("rect", sides(piece.mark)));
+  holder.replaceChildren(svg);
+}
+
+const sides = (/** @type {number[]} */ [x, y, width, height]) => ({ x, y, width, height });
+
+/** @type {(tag: string, attributes: object) => SVGElement} */
+function shape(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}

@@ -3,7 +3,7 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle, islice
 from statistics import mean, median
 from subprocess import PIPE, Popen
@@ -13,6 +13,7 @@ import click
 import psutil
 
 import solver
+from bench.coach import shown
 from bench.commands import HERE
 from bench.tables import duration, heading, row
 from solver.game.games import GAMES, MRS_MOP, SPIDER
@@ -33,19 +34,25 @@ def timed(work: Callable[[Any], object], value: object) -> float:
     return time.perf_counter() - start
 
 
-def time_hints(ask: Ask, game: str, seeds: range) -> None:
+def time_hints(ask: Ask, title: str, positions: Iterable[Position]) -> None:
     """From writing the request to reading its line, in turns with the function."""
     direct, served = [], []
-    for position in (solver.deal(game, seed) for seed in seeds):
+    for position in positions:
         line = request("hint", position=solver.to_json(position))
         rounds = [(timed(solver.hint, position), timed(ask, line)) for _ in range(_ROUNDS)]
         direct.append(min(own for own, _ in rounds))
         served.append(min(own for _, own in rounds))
-    for name, middle in ("mean", mean), ("median", median):
-        ours, theirs = middle(direct), middle(served)
-        row(
-            f"{GAMES[game].title}, {name}", duration(ours), duration(theirs), f"{theirs / ours:.2f}"
-        )
+    ours, theirs = mean(direct), mean(served)
+    row(title, duration(ours), duration(theirs), f"{theirs / ours:.2f}")
+
+
+def time_nothing(ask: Ask) -> None:
+    """A call that does no work: what the pipe and waking the other process cost."""
+    times = []
+    for _ in range(200):
+        solver.hint(solver.deal(MRS_MOP, 1))
+        times.append(timed(ask, request("cancel")))
+    row("a call that does nothing", "", duration(median(times)), "")
 
 
 def mixed_requests(seeds: range) -> Iterator[bytes]:
@@ -72,9 +79,13 @@ def main(first_seed: int, deals: int, requests: int) -> None:
             own.stdin.flush()
             return next(reply for reply in own.stdout if b'"progress"' not in reply[:40])
 
-        heading("a hint", "`solver.hint`", "served", "ratio")
+        heading("the mean hint", "`solver.hint`", "served", "ratio")
+        seeds = range(first_seed, first_seed + deals)
         for game in MRS_MOP, SPIDER:
-            time_hints(ask, game, range(first_seed, first_seed + deals))
+            time_hints(ask, GAMES[game].title, (solver.deal(game, seed) for seed in seeds))
+        views = (shown(solver.deal(SPIDER, seed)) for seed in seeds)
+        time_hints(ask, "Spider, with its hidden cards unknown", views)
+        time_nothing(ask)
         heading("requests", "memory")
         lines = mixed_requests(range(first_seed, first_seed + requests))
         for tenths in range(1, 11):

@@ -22,6 +22,8 @@ from PIL import ImageGrab
 from playwright.sync_api import Page, sync_playwright
 
 import solver
+from bench.hosting import QUIET
+from bench.page import settled
 from bench.screenshots import kpat, running
 from bench.tables import duration, heading, row
 from solver.formats.pictures import sight_of
@@ -34,9 +36,7 @@ _PROMPT = "import('./python.js').then(({ call }) => call('coach', { think: false
 _CHROMIUM = [
     "--auto-select-screen-capture-source",  # in place of the player's choice
     f"--window-position={_SCREEN[0]},0",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
+    *QUIET,
 ]
 
 
@@ -61,7 +61,7 @@ def coach_page(home: Path, display: str) -> Iterator[Page]:
 
 def prompt_on(page: Page) -> dict[str, Any]:
     """That which the page shows, once it has stopped working."""
-    page.locator("body[aria-busy=false]").wait_for(state="attached")
+    settled(page)
     prompt: dict[str, Any] = page.evaluate(_PROMPT)
     return prompt
 
@@ -95,7 +95,7 @@ def followed(page: Page, display: str, most: int) -> tuple[str, int]:
     page.get_by_role("button", name="Watch my app").click()
     page.locator("body:not([data-topic=start])").wait_for(timeout=_PATIENCE * 1000)
     while prompt_on(page)["topic"] in ("doubt", "undo"):
-        page.locator("#panel .answers button").first.dispatch_event("click")
+        page.locator("#panel :is(.rank-main, .rank-answer)").first.dispatch_event("click")
     for step in range(most):
         if (prompt := prompt_on(page))["topic"] != "step":
             return prompt["question"] or prompt["headline"]["text"], step

@@ -10,12 +10,11 @@ import pytest
 from playwright.sync_api import sync_playwright
 from waitress.server import create_server
 
+from bench.hosting import QUIET
+from bench.page import settled
 from solver.cli import main
 from solver.engine.runtime.library import load_engine
 from solver.service.page_server import application
-from tests.page import settled
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 class Ran(NamedTuple):
@@ -38,7 +37,7 @@ def pytest_configure(config):
 
 def pytest_itemcollected(item):
     if "browser" in getattr(item, "fixturenames", ()):
-        item.add_marker("browser")
+        item.add_marker("site" if "built_site" in item.fixturenames else "browser")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,8 +1,6 @@
 """Driving the coach's page as a person would: by what it shows."""
 
-import base64
-
-from tests.drawn import encoded
+from bench.page import settled
 
 PHONE, PHONE_ON_ITS_SIDE, LAPTOP = (375, 553), (844, 390), (1280, 800)
 # Whether any control lies off the screen or is too small, or the panel must be scrolled.
@@ -13,20 +11,6 @@ IS_CRAMPED = """() => {
   const isBad = (box) => box.bottom > innerHeight || box.right > innerWidth || box.height < 24;
   return boxes.some((box) => box.width && isBad(box)) || panel.scrollHeight > panel.clientHeight;
 }"""
-_GIVE = """([kind, bytes, text]) => {
-  const given = new DataTransfer();
-  const content = Uint8Array.from(atob(bytes), (letter) => letter.charCodeAt());
-  if (bytes) given.items.add(new File([content], "shot.png", { type: "image/png" }));
-  if (text) given.setData("text/plain", text);
-  document.dispatchEvent(kind === "drop" ? new DragEvent(kind, { dataTransfer: given })
-    : new ClipboardEvent(kind, { clipboardData: given }));
-}"""
-
-
-def settled(page):
-    """The topic of the prompt, once the page has stopped working."""
-    page.locator("body[aria-busy=false]").wait_for(state="attached")
-    return page.get_attribute("body", "data-topic")
 
 
 def said(page):
@@ -69,10 +53,3 @@ def tap_card(page, card):
 
 def type_card(page, card):
     page.keyboard.type(card.replace("T", "10").lower())
-
-
-def give(page, kind, image=None, text=""):
-    """By "drop" or "paste"."""
-    content = image if isinstance(image, bytes) else encoded(image) if image else b""
-    page.evaluate(_GIVE, [kind, base64.b64encode(content).decode(), text])
-    return settled(page)

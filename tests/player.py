@@ -3,10 +3,10 @@
 import base64
 from dataclasses import replace
 
+from bench.drawn import encoded
 from solver import Coach
 from solver.coach.commands.beginning import Open
 from solver.coach.session import Session
-from tests.drawn import encoded
 
 
 def in_base64(image):

@@ -18,7 +18,7 @@ import pytest
 import solver
 from solver.analysis.wilson import wilson
 from solver.rates.interval import Tally
-from solver.rates.pools import _workers
+from solver.rates.processes import workers_for
 from solver.rates.seeds import parse_seeds
 from tests.batches import QUICK, facts, records, wait_for_lines
 from tests.support import COBWEB, cobweb
@@ -214,7 +214,7 @@ def test_batch_spares_the_callers_processes():
 
 def test_default_jobs_keep_within_the_cpu_quota(monkeypatch):
     monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda _cores: 1)
-    assert _workers(None) == 1
+    assert workers_for(None) == 1
 
 
 @pytest.mark.parametrize("method", ["spawn", "forkserver"])
@@ -230,7 +230,7 @@ print(rate.winnable, rate.unwinnable, rate.unknown)
 
 
 def test_workers_that_cannot_start_give_an_error_and_no_verdicts(monkeypatch):
-    monkeypatch.setattr("solver.rates.pools._serve_parent", lambda _parent: os._exit(1))
+    monkeypatch.setattr("solver.rates.processes._serve_parent", lambda _parent: os._exit(1))
     monkeypatch.setattr("multiprocessing.get_start_method", lambda **_: "fork")
     with pytest.raises(solver.InputError, match="workers die before"):
         solver.batch("mop", seeds=[1], jobs=1)

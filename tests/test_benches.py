@@ -57,7 +57,7 @@ def test_every_benchmark_is_run_here():
     modules = [*(ROOT / "bench").glob("*.py"), *(ROOT / "bench/training").glob("*.py")]
     runnable = (path for path in modules if "__main__" in path.read_text())
     names = {".".join(path.relative_to(ROOT / "bench").with_suffix("").parts) for path in runnable}
-    assert names == {*(name.split()[0] for name in RUNS), *WITH_PICTURES}
+    assert names == {*(name.split()[0] for name in RUNS), *WITH_PICTURES, "site"}  # see its test
 
 
 @pytest.mark.tools

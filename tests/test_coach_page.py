@@ -9,20 +9,20 @@ import time
 import pytest
 
 import solver
+from bench.drawn import drawn, encoded
+from bench.page import give, settled
 from solver import Deal
 from solver.formats.typed.printing import table_text
 from solver.game.position import cards_of
 from tests import page as hands
-from tests.drawn import drawn, encoded, painted_over
+from tests.drawn import painted_over
 from tests.page import (
     IS_CRAMPED,
     LAPTOP,
     PHONE,
     PHONE_ON_ITS_SIDE,
-    give,
     in_menu,
     said,
-    settled,
     tap,
 )
 from tests.support import COBWEB, DATA, ROOT, masked

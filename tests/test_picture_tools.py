@@ -12,11 +12,11 @@ from PIL import Image
 
 import solver
 from bench import pictures, screenshots
+from bench.drawn import drawn
 from bench.training.pictures.folders import faces_in
 from bench.training.pictures.shots import shot_scene
 from solver.formats.pictures import network
 from solver.game.cards import RANK
-from tests.drawn import drawn
 from tests.support import ROOT
 
 pytestmark = pytest.mark.tools

@@ -12,6 +12,7 @@ import pytest
 from PIL import Image, ImageOps
 
 import solver
+from bench.drawn import drawn, encoded, laid_out
 from bench.pictures import SPOILERS
 from solver import Deal
 from solver.cli.caveats import caveat_on
@@ -33,7 +34,7 @@ from solver.game.cards import RANK, RANKS, SUITS
 from solver.game.doubts import WHOLE_TABLE, Draft, UnfinishedTableError, rival_tables, to_check
 from solver.game.games import GAMES
 from solver.game.position import along
-from tests.drawn import drawn, encoded, laid_out, smudged
+from tests.drawn import smudged
 from tests.support import DATA, cobweb, masked, read
 
 MOP, SPIDER = solver.deal("mop", 1), solver.deal("spider", 1)

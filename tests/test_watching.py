@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 import solver
+from bench.drawn import drawn, encoded, laid_out
 from solver import Coach, Deal
 from solver.api.coaching import coach_for
 from solver.coach.commands.beginning import Paste, Watch
@@ -20,7 +21,7 @@ from solver.formats.typed.printing import table_text
 from solver.game.doubts import Draft
 from solver.game.places import with_card
 from solver.game.position import cards_of
-from tests.drawn import drawn, encoded, laid_out, smudged
+from tests.drawn import smudged
 from tests.player import Player, in_base64
 from tests.support import masked
 

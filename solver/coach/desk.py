@@ -19,6 +19,15 @@ if TYPE_CHECKING:
 Screen: TypeAlias = Literal["game", "start", "typing", "number"]
 
 
+@dataclass(frozen=True)
+class Handout:
+    """A file to save under this `name`, the part of a link from its "#", or a page to show."""
+
+    kind: Literal["file", "link", "replay"]
+    name: str
+    text: str
+
+
 @dataclass
 class Desk:
     """Only the coach's part is saved, and only that is taken back by Oops."""
@@ -36,6 +45,7 @@ class Desk:
     stayed: frozenset[int] = frozenset()  # dealt cards that, the player says, finished no run
     outlook: Result | None = None
     note: str = ""  # on what the last command did
+    handout: Handout | None = None
     progress: Progress = unwatched
     # While a window is watched:
     watch: str = ""  # how that goes

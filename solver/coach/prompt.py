@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from solver.coach.command import Command
+from solver.coach.desk import Handout
 from solver.game.doubts import Box
 from solver.game.frames import Frame
 from solver.game.position import Position
@@ -120,6 +121,8 @@ class Prompt:
     """What is left of it."""
     undone: Position | None = None
     """The table after the advice's undoing."""
+    handout: Handout | None = None
+    """What the last command asked for. It comes only once."""
     note: str = ""
     """What the last command saw or took back."""
     watch: str = ""

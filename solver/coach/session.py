@@ -71,7 +71,8 @@ class Session:
         self._desk = desk
 
     def _prompt(self, error: str = "", is_stale: bool = False) -> Prompt:
-        return replace(prompt_of(self._desk), error=error, is_stale=is_stale, stamp=self._stamp())
+        prompt, self._desk.handout = prompt_of(self._desk), None
+        return replace(prompt, error=error, is_stale=is_stale, stamp=self._stamp())
 
     def _stamp(self) -> str:
         kept = self.coach.kept

@@ -19,6 +19,7 @@ from solver.engine.turns import Turns
 from solver.engine.win.first_attempt import FirstAttempt, make_first_attempt
 from solver.engine.win.restarts import ATTEMPTS, burst_after
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
+from solver.game.platform import IN_BROWSER
 from solver.game.position import Position
 from solver.game.result import Stats
 
@@ -98,6 +99,7 @@ def search(
             win, ATTEMPTS.name, None, first.nodes, _stats_of([], first) if stats else None
         )
     deadline = time.perf_counter() + limits.seconds - first.seconds
+    jobs = 1 if IN_BROWSER else jobs
     jobs = max(1, min(jobs, limits.memory // LEAST_MEMORY, limits.nodes - first.nodes))
     memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
     shares_cache = jobs > 1 and limits.timeout is not None and not repeatable

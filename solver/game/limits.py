@@ -8,9 +8,10 @@ from numbers import Integral, Real
 from typing import Final, Literal, Self, TypeAlias
 
 from solver.game.errors import InputError, quoted
+from solver.game.platform import IN_BROWSER
 
 DEFAULT_TIMEOUT = 60.0
-DEFAULT_MEMORY = 1 << 30
+DEFAULT_MEMORY = 128 << 20 if IN_BROWSER else 1 << 30
 LEAST_MEMORY = 8 << 20
 DEFAULT_EFFORT, MOST_EFFORT = 5, 10  # the strength of the blind player
 _UNITS = "KMGT"

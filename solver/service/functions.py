@@ -17,7 +17,7 @@ from solver.game.position import Position
 from solver.service.parameters import Reader, called
 from solver.service.rpc import Method, Params
 
-_BARRED = "view", "proof", "out", "scheduler", "path"
+BARRED = "view", "proof", "out", "scheduler", "path"
 
 
 def load(
@@ -83,13 +83,13 @@ _READERS: dict[str, Reader] = {
 def _of_api(name: str, params: Params, progress: Progress) -> dict[str, Any]:
     """The function is looked up late, so that only those in use are imported."""
     readers = _READERS | {"position": _source} if name == "review" else _READERS
-    return to_json(called(getattr(solver, name), params, progress, readers, _BARRED))
+    return to_json(called(getattr(solver, name), params, progress, readers, BARRED))
 
 
 def _own(function: Callable[..., Any]) -> Method:
-    return partial(called, function, readers=_READERS, barred=_BARRED)
+    return partial(called, function, readers=_READERS, barred=BARRED)
 
 
-_NAMES = "deal", "solve", "hint", "review", "verify", "count", "play", "batch"
-METHODS: dict[str, Method] = {name: partial(_of_api, name) for name in _NAMES}
+API_NAMES = "deal", "solve", "hint", "review", "verify", "count", "play", "batch"
+METHODS: dict[str, Method] = {name: partial(_of_api, name) for name in API_NAMES}
 METHODS |= {"load": _own(load), "view": _own(view)}

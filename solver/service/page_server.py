@@ -14,7 +14,6 @@ from solver.game.errors import InputError
 from solver.service import rpc
 from solver.service.addresses import network_addresses
 from solver.service.coaching import Coaching
-from solver.service.functions import METHODS
 from solver.viewer.page import WEB
 
 if TYPE_CHECKING:
@@ -71,8 +70,7 @@ def application(coach: Coach, host: str, root: str = "/") -> "Flask":
     from flask import Flask, Response, abort, request
 
     app, lock = Flask(__name__, static_folder=None), threading.Lock()
-    served = Coaching(coach).methods | METHODS
-    methods = {name: served[name] for name in ("coach", "coach.save", "view")}
+    methods = {"coach": Coaching(coach).methods["coach"]}
     parts = {path.name: path for path in WEB.iterdir() if path.suffix in _TYPES}
 
     @app.before_request

@@ -1,15 +1,15 @@
-"""Serving a message a line. Calls run one at a time, in order, while a second thread reads on.
+"""Serving a message a line. Calls run one at a time, in order.
 
-That thread stops a call that is cancelled as Ctrl-C would, which every function can take.
+While one takes long, a second thread reads on. It stops a call that is cancelled as Ctrl-C would,
+which every function can take. A quick call never meets that thread, and so is quicker.
 """
 
 import _thread
-import queue
 import signal
 import sys
 import threading
 import time
-from collections import Counter
+from collections import deque
 from collections.abc import Iterator, Mapping
 from types import FrameType
 from typing import Any, BinaryIO
@@ -21,7 +21,7 @@ from solver.service.rpc import Id, Method, Params, RefusalError
 
 _READ_AHEAD = 256  # messages. A cancellation behind more of them waits its turn.
 _QUIET_SECONDS, _REPORT_SECONDS = 0.5, 0.25  # before a call's first progress, and between two
-_RETRY_SECONDS = 0.05
+_LOOK_SECONDS = 0.05
 _END = object()
 if sys.platform == "win32":
     _STOP = signal.SIGBREAK  # a signal that is only ever simulated
@@ -32,46 +32,45 @@ else:
 class Pipe:
     def __init__(self, methods: Mapping[str, Method], source: BinaryIO, sink: BinaryIO) -> None:
         self._methods = {**methods, "cancel": lambda _params, _progress: None}
-        self._source, self._sink = source, sink
-        self._messages = queue.SimpleQueue[Any]()
-        self._room = threading.Semaphore(_READ_AHEAD)
-        self._lock = threading.Lock()  # of the next two
-        self._unanswered = Counter[Id]()
+        self._incoming, self._sink = _messages_in(source), sink
+        self._reading = threading.Lock()
+        self._waiting = deque[Any]()  # the message in hand, and those that were read ahead
         self._cancelled = set[Id]()
         self._running: list[Id] = []  # the call that may be stopped now, if any
 
     def serve(self) -> None:
         """Until the input ends. It must run on the main thread."""
         signal.signal(_STOP, self._stop_if_cancelled)
-        threading.Thread(target=self._read, daemon=True).start()
-        while (message := self._next()) is not _END:
+        threading.Thread(target=self._read_during_long_calls, daemon=True).start()
+        while True:
+            if not self._waiting:
+                with self._reading:
+                    if not self._waiting:
+                        self._read()
+            if (message := self._waiting[0]) is _END:
+                return
             if reply := rpc.reply_to(message, self._methods, self._run):
                 self._write(reply)
-            self._room.release()
-            with self._lock:
-                self._unanswered -= Counter(_ids_in(message))
-                self._cancelled &= self._unanswered.keys()
+            self._waiting.popleft()
+            self._cancelled.difference_update(_ids_in(message))
 
-    def _next(self) -> Any:
+    def _read_during_long_calls(self) -> None:
         while True:
-            try:
-                return self._messages.get(timeout=0.5)  # on Windows, Ctrl-C does not end a wait
-            except queue.Empty:
-                continue
+            call = self._running
+            time.sleep(_LOOK_SECONDS)
+            while call and call is self._running and len(self._waiting) < _READ_AHEAD:
+                with self._reading:
+                    if call is self._running and self._read() is _END:
+                        return
 
-    def _read(self) -> None:
-        try:
-            for message in _messages_in(self._source):
-                with self._lock:
-                    self._unanswered.update(_ids_in(message))
-                    match message:
-                        case {"method": "cancel", "params": {"id": id_}} if rpc.is_id(id_):
-                            self._cancelled |= {id_} & self._unanswered.keys()
-                            _thread.interrupt_main(_STOP)
-                self._messages.put(message)
-                self._room.acquire()
-        finally:
-            self._messages.put(_END)
+    def _read(self) -> Any:
+        match message := next(self._incoming, _END):
+            case {"method": "cancel", "params": {"id": id_}}:
+                if any(id_ in _ids_in(other) for other in self._waiting.copy()):
+                    self._cancelled.add(id_)
+                    _thread.interrupt_main(_STOP)
+        self._waiting.append(message)
+        return message
 
     def _run(self, id_: Id, method: Method, params: Params) -> Any:
         due = time.monotonic() + _QUIET_SECONDS
@@ -99,7 +98,7 @@ class Pipe:
         if not any(id_ in self._cancelled for id_ in self._running):
             return
         if _is_importing(frame):  # which would leave a module half made
-            return threading.Timer(_RETRY_SECONDS, _thread.interrupt_main, [_STOP]).start()
+            return threading.Timer(_LOOK_SECONDS, _thread.interrupt_main, [_STOP]).start()
         self._running = []
         raise KeyboardInterrupt
 

@@ -3,19 +3,23 @@
 `python -m solver.service.typings FILE` writes them.
 """
 
+import inspect
 import json
 import sys
+from collections.abc import Callable
 from dataclasses import is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-import solver.coach.session  # noqa: F401 (it brings every command)
+import solver
 from solver.coach.command import COMMANDS, Command
 from solver.coach.prompt import Prompt
 from solver.game.answers import printed_fields
 from solver.game.moves import Move
 from solver.game.position import Position
+from solver.service import functions
+from solver.service.coaching import Coaching
 
 _BY_HAND = """\
 export type Move =
@@ -31,21 +35,41 @@ export interface Position {
 """
 _NAMES: dict[Any, str] = {int: "number", float: "number", str: "string", bool: "boolean"}
 _NAMES |= {NoneType: "null", Move: "Move", Move | None: "Move | null"}
-_NAMES |= {Position: "Position", Command: "Command"}
+_NAMES |= {Position: "Position", Command: "Command", None: "null"}
+_FUNCTIONS = {name: getattr(solver, name) for name in functions.API_NAMES}
+_FUNCTIONS |= {"load": functions.load, "view": functions.view, "coach": Coaching.send}
+_FUNCTIONS |= {f"coach.{name}": getattr(Coaching, name) for name in ("open", "save", "close")}
+# Where JSON differs from what Python declares:
+_GIVEN = {"position": "Position", "game": "string | Position", "deals": "Position[]"}
+_GIVEN |= {"result": "Result | Position", "seeds": "string | number[]"}
+_GIVEN |= dict.fromkeys(("moves", "line"), "Move[]")
+_RESULTS = {"send": "Prompt", "load": "Position & { doubtful?: number[][]; note?: string[] }"}
 
 
-def typings(*roots: type) -> str:
-    """Of a prompt, of these other dataclasses, and of all that they hold."""
-    found = [Prompt, *roots]
+def typings() -> str:
+    """Of every command, prompt, answer and call."""
+    found: list[type] = [Prompt]
+    calls = "".join(f'  "{name}": {_call(own, found)};\n' for name, own in _FUNCTIONS.items())
     commands = [
         f'\n  | {{ do: "{tag}";{"".join(f" {own}" for own in _members(kind, found, True))} }}'
         for tag, kind in COMMANDS.items()
     ]
     texts = [_BY_HAND, f"export type Command ={''.join(commands)};\n"]
+    texts.append(f"export interface Calls {{\n{calls}}}\n")
     for kind in found:  # which grows meanwhile
         members = "".join(f"  {member}\n" for member in _members(kind, found, False))
         texts.append(f"export interface {kind.__name__} {{\n{members}}}\n")
     return "".join(texts)
+
+
+def _call(function: Callable[..., Any], found: list[type]) -> str:
+    signature, params = inspect.signature(function), []
+    for name, own in signature.parameters.items():
+        if name not in (*functions.BARRED, "progress", "self"):
+            kind = _GIVEN.get(name) or type_of(own.annotation, found)
+            params.append(f"{name}{'' if own.default is own.empty else '?'}: {kind}")
+    result = _RESULTS.get(function.__name__) or type_of(signature.return_annotation, found)
+    return f"{{ params: {{ {'; '.join(params)} }}; result: {result} }}"
 
 
 def _members(kind: type, found: list[type], is_given: bool) -> list[str]:

@@ -18,6 +18,9 @@ from solver.game.position import Position, as_shown, cards_of
 from solver.game.result import UNDECIDED, UNWINNABLE, Verdict
 
 WEB = Path(__file__).with_name("web")
+_PARTS_BESIDE = """<link rel="stylesheet" href="table.css">
+<link rel="stylesheet" href="replay.css">
+<script type="module" src="replay.js"></script>"""
 _ENDINGS = {
     UNWINNABLE: "This deal cannot be won.",
     UNDECIDED: "The search ran out before it could say whether this deal can be won.",
@@ -31,7 +34,9 @@ def page(
     title: str,
     why: str | None,
     covered: Sequence[int],
+    stands_alone: bool = True,
 ) -> str:
+    """One that does not stand alone takes its style and its script from beside the coach's page."""
     won, length = position.play(*moves).won, len(moves)
     if won:
         summary = length_text(position, moves, lower_bound(position))
@@ -52,14 +57,18 @@ def page(
     return Template(asset("replay.html")).substitute(
         title=html.escape(title),
         summary=html.escape(f"{summary} · {position.rules}"),
-        style=asset("table.css") + asset("replay.css"),
-        script=_standing_alone("replay.js"),
+        parts=_parts_within() if stands_alone else _PARTS_BESIDE,
         game=json.dumps(game, separators=(",", ":")).replace("<", "\\u003c"),
     )
 
 
 def asset(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")
+
+
+def _parts_within() -> str:
+    style, script = asset("table.css") + asset("replay.css"), _standing_alone("replay.js")
+    return f'<style>\n{style}</style>\n<script type="module">\n{script}</script>'
 
 
 def _standing_alone(module: str) -> str:

@@ -25,7 +25,9 @@ _SCREENSHOT = Choice("Screenshot", Open(), needs="picture")
 
 
 def thinking(desk: Desk) -> Prompt:
-    return _of_game(desk, Prompt("thinking", "Thinking…", next=commands.Think()))
+    """Its choice is for a player who has stopped the search."""
+    choices = (Choice("Think on", think := commands.Think(), "main"),)
+    return _of_game(desk, Prompt("thinking", "Thinking…", "", choices, next=think))
 
 
 def undo_way(desk: Desk) -> Prompt:

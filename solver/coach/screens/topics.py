@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from solver.coach.commands.beginning import Adopt, Open, Show, Unwatch, Watch
 from solver.coach.commands.editing import Edit
+from solver.coach.commands.handing import MakeLink, Replay, SaveFile
 from solver.coach.commands.playing import Oops, Recover, Redo
 from solver.coach.desk import Desk
 from solver.coach.outlook import table_to_survey
@@ -20,7 +21,7 @@ Screen = Callable[[Desk], Prompt]
 def prompt_of(desk: Desk) -> Prompt:
     prompt = screen_for(desk)(desk)
     choices = (*prompt.choices, *_standing_choices(desk, prompt))
-    return replace(prompt, choices=choices, note=desk.note, watch=desk.watch)
+    return replace(prompt, choices=choices, note=desk.note, watch=desk.watch, handout=desk.handout)
 
 
 def screen_for(desk: Desk) -> Screen:
@@ -74,6 +75,11 @@ def _standing_choices(desk: Desk, prompt: Prompt) -> Iterator[Choice]:
         yield Choice("Read my app's table again", Adopt(), "aside")
     if has_table and not desk.sitting.draft and not desk.sitting.table.won:
         yield Choice("Edit the table", Edit(), "menu")
+        yield Choice("Link to this table", MakeLink(), "menu")
+    if prompt.table and desk.sitting.followed().played:
+        yield Choice("Replay", Replay(), "menu")
+    if has_table:
+        yield Choice("Save to a file", SaveFile(), "menu")
     yield Choice("Open a saved game", Open(), "menu", needs="file")
     for index, other in enumerate(map(sitting_of, kept.aside)):
         where = f"{title_of(other.start)}, after {plural(len(other.played), 'move')}"

@@ -4,29 +4,29 @@ import ctypes
 import threading
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
+from typing import Protocol
 
-from llvmlite import binding
+from solver.game.platform import IN_BROWSER
 
-from solver.engine.runtime import shelf
-from solver.engine.runtime.targets import Target, usable_targets
+CODE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)  # of a door
+SIDE_MODULE = Path(__file__).with_name("engine.wasm")  # which only a site has
 
-_CODE = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)
 _loading = threading.Lock()
 
 
-class Library:
-    """Object files in this process's memory. LLVM places them, so no linker is needed."""
+class Library(Protocol):
+    def code_of(self, symbol: str) -> Callable[[bytes], int]: ...
 
-    def __init__(self, target: Target, objects: list[bytes]) -> None:
-        self._loader = binding.create_mcjit_compiler(binding.parse_assembly(""), target.machine())
-        for code in objects:
-            self._loader.add_object_file(binding.ObjectFileRef.from_data(code))
-        self._loader.finalize_object()
+
+class _SideModule:
+    """The library as WebAssembly."""
+
+    def __init__(self) -> None:
+        self._module = ctypes.CDLL(str(SIDE_MODULE))
 
     def code_of(self, symbol: str) -> Callable[[bytes], int]:
-        if not (address := self._loader.get_function_address(symbol)):
-            raise LookupError(f"{symbol} is not in the library: was Cobweb changed while it ran?")
-        return _CODE(address)
+        return CODE((symbol, self._module))
 
 
 def load_engine() -> Library:
@@ -37,10 +37,8 @@ def load_engine() -> Library:
 
 @cache
 def _loaded() -> Library:
-    targets = usable_targets()
-    for target in targets:
-        if objects := shelf.find(target):
-            return Library(target, objects)
-    from solver.engine.runtime.building.keeping import built_once
+    if IN_BROWSER:
+        return _SideModule()
+    from solver.engine.runtime.native import found_or_built
 
-    return Library(targets[0], built_once(targets[0]))
+    return found_or_built()

@@ -17,7 +17,12 @@ class Target(NamedTuple):
     checks_bounds: bool
 
     def machine(self) -> Any:
-        """With the options that Numba gives LLVM's JIT, whose loader the library is made for."""
+        """A native one has the options that Numba gives LLVM's JIT, whose loader it is made for."""
+        if self == WEB_ASSEMBLY:
+            binding.initialize_all_targets()
+            binding.initialize_all_asmprinters()
+            browser = binding.Target.from_triple(self.triple)
+            return browser.create_target_machine(self.processor, self.features, 3, "pic", "default")
         binding.initialize_native_target()
         binding.initialize_native_asmprinter()
         architecture = binding.Target.from_triple(self.triple)
@@ -25,6 +30,10 @@ class Target(NamedTuple):
         return architecture.create_target_machine(
             self.processor, self.features, opt=3, reloc=relocation, jit=True
         )
+
+
+# Every browser has had these features since Safari 16.4.
+WEB_ASSEMBLY = Target("wasm32-unknown-emscripten", "generic", "+simd128,+bulk-memory", False)
 
 
 def usable_targets() -> list[Target]:

@@ -7,6 +7,7 @@ import re
 from typing import TYPE_CHECKING
 
 from solver.game.errors import InputError
+from solver.game.platform import IN_BROWSER
 
 if TYPE_CHECKING:
     from solver.formats.pictures.sight import Sight
@@ -18,11 +19,22 @@ _STARTS = re.compile(
 )
 
 
+class Undecoded(BaseException):
+    """A picture that the browser must decode, and how. Nothing is to catch it as an error."""
+
+    def __init__(self, content: bytes, wishes: object) -> None:
+        self.content, self.wishes = content, wishes
+
+
 def matches(content: bytes) -> bool:
     return _STARTS.match(content) is not None
 
 
 def sight_of(content: bytes) -> "Sight":
+    if IN_BROWSER:
+        from solver.formats.pictures import browser_decoding, looking
+
+        return looking.look_at(browser_decoding.decoded(content))
     try:
         from threadpoolctl import threadpool_limits
 

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from solver.formats.pictures.pixels import Floats, Pixels, product
+from solver.formats.pictures.pixels import Floats, Pixels
+from solver.formats.pictures.products import product
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 _ROWS_AT_ONCE = 1 << 10  # of a convolution's matrix, which then stays in the cache

@@ -1,14 +1,12 @@
-"""Cutting and scaling a picture, with NumPy alone.
-
-All heavy arithmetic of the reader, here and in the networks, goes through `product`. So that is the
-one function to replace where NumPy's own is slow.
-"""
+"""Cutting and scaling a picture, with NumPy alone."""
 
 import math
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from solver.formats.pictures.products import product
 
 Floats: TypeAlias = NDArray[np.float32]
 Pixels: TypeAlias = NDArray[np.uint8]  # rows, columns, and red, green and blue
@@ -23,11 +21,6 @@ class Box(NamedTuple):
     top: float
     width: float
     height: float
-
-
-def product(left: Floats, right: Floats) -> Floats:
-    """Of two matrices."""
-    return left @ right
 
 
 def resampled(pixels: Pixels, box: Box, width: int, height: int) -> Pixels:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.formats.pictures.pixels import Floats, Pixels, product, shrunk
+from solver.formats.pictures.pixels import Floats, Pixels, shrunk
+from solver.formats.pictures.products import product
 
 _SEARCHED_SIDE = 960  # pixels
 _LEAST_CONTRAST = 24  # of an edge, in levels of grey

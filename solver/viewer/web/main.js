@@ -1,11 +1,13 @@
 // The coach's page: it joins the player's hands, the talk with Python, and the screen.
 
 import { find } from "./dom.js";
-import { askForFile, takeFiles } from "./files.js";
+import { askForFile, giveFile, takeFiles } from "./files.js";
 import { canFloat, float } from "./floating.js";
+import { handOver, takeLinkedPosition } from "./handouts.js";
 import { ignoreDoubleTaps } from "./hurry.js";
 import { CardEntry } from "./keypad.js";
 import { listenToKeys } from "./keys.js";
+import { runtime } from "./python.js";
 import { Screen } from "./screen.js";
 import { ifOffered, Talk } from "./talk.js";
 import { watchWindow } from "./watch.js";
@@ -48,6 +50,7 @@ function tap(card, column) {
 function show(prompt) {
   screen.draw(prompt);
   drawWatching();
+  if (prompt.handout) handOver(prompt.handout);
   if (!prompt.is_stale) return;
   element("stale-text").textContent = prompt.error;
   stale.showModal();
@@ -82,6 +85,21 @@ function endWatching() {
   talk.give(({ watch }) => (watch ? { do: "unwatch" } : null));
 }
 
+function openLink() {
+  const value = takeLinkedPosition();
+  if (value !== null) talk.give(() => ({ do: "paste", value }), "Opening the link…");
+}
+
+runtime.onLoading = (share) => {
+  element("loading").hidden = share === 1;
+  find("loaded", HTMLProgressElement).value = share;
+};
+runtime.onUnkept = (cause) => {
+  element("unkept").textContent = cause;
+};
+runtime.onShared = (file) => giveFile(talk, file);
+Object.assign(element("stop"), { hidden: !runtime.stop, onclick: runtime.stop });
+window.onhashchange = openLink;
 element("open-menu").onclick = () => find("menu", HTMLDialogElement).showModal();
 element("resume").onclick = () => stale.close();
 stale.onclose = () => talk.resume();
@@ -93,4 +111,5 @@ element("float").onclick = async () => {
 ignoreDoubleTaps(document);
 listenToKeys(talk, entry);
 takeFiles(talk);
+openLink();
 endWatching(); // a reload ends any sharing

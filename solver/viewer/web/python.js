@@ -4,6 +4,13 @@ const NO_ANSWER =
   "Cobweb does not answer. Your game is saved: start Cobweb again, and open the address that it prints.";
 
 /**
+ * Where Python runs within the browser, this tells of its loading and of storage that fails, and
+ * can stop it. A server needs neither.
+ * @type {import("./runtime.js").Runtime}
+ */
+export const runtime = {};
+
+/**
  * @param {string} method
  * @param {object} params
  * @returns {Promise<any>}

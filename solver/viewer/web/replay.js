@@ -46,6 +46,7 @@ function moveInAddress() {
 
 // Safari refuses more than 100 changes of address in 10 s, which a held key would make.
 function keepPlace() {
+  if (location.protocol === "about:") return; // within the coach's page it has no address
   try {
     history.replaceState(null, "", `#move=${current + 1}`);
   } catch {

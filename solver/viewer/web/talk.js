@@ -81,7 +81,14 @@ export class Talk {
       this.#listener.work("");
       this.#listener.show(prompt);
     }, PATIENCE_MILLISECONDS);
-    await this.#exchange(prompt.next).finally(() => clearTimeout(late));
+    try {
+      await this.#exchange(prompt.next);
+    } catch (error) {
+      this.#listener.show(prompt);
+      throw error;
+    } finally {
+      clearTimeout(late);
+    }
   }
 }
 

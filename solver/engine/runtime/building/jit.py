@@ -10,7 +10,7 @@ from solver.engine.runtime.building.assembling import assembled
 from solver.engine.runtime.building.doors import door_to
 from solver.engine.runtime.building.translating import teach_kernels, translated
 from solver.engine.runtime.kernel import KERNELS, kernel
-from solver.engine.runtime.library import Library
+from solver.engine.runtime.native import NativeLibrary
 from solver.engine.runtime.signatures import ArrayOf, Kind, Number, Signature, StructOf
 from solver.engine.runtime.targets import usable_targets
 
@@ -26,7 +26,7 @@ def jitted(function: _Function) -> _Function:
     kernel(function)
 
     @cache
-    def library_for(*kinds: Kind) -> Library:
+    def library_for(*kinds: Kind) -> NativeLibrary:
         teach_kernels()
         pieces = {name: door_to(number, name, kinds)}
         orders = [*pieces[name].calls]
@@ -35,7 +35,9 @@ def jitted(function: _Function) -> _Function:
                 pieces[order.symbol] = _translated(order)
                 orders += pieces[order.symbol].calls
         target = usable_targets()[0]
-        return Library(target, [assembled((p.bitcode for p in pieces.values()), {name}, target)])
+        return NativeLibrary(
+            target, [assembled((p.bitcode for p in pieces.values()), {name}, target)]
+        )
 
     def call(*values: object) -> object:
         kinds = dict(zip(function.__code__.co_varnames, map(_kind_of, values), strict=False))

@@ -85,6 +85,11 @@ function endWatching() {
   talk.give(({ watch }) => (watch ? { do: "unwatch" } : null));
 }
 
+function resume() {
+  stale.close();
+  talk.resume();
+}
+
 function openLink() {
   const value = takeLinkedPosition();
   if (value !== null) talk.give(() => ({ do: "paste", value }), "Opening the link…");
@@ -101,8 +106,8 @@ runtime.onShared = (file) => giveFile(talk, file);
 Object.assign(element("stop"), { hidden: !runtime.stop, onclick: runtime.stop });
 window.onhashchange = openLink;
 element("open-menu").onclick = () => find("menu", HTMLDialogElement).showModal();
-element("resume").onclick = () => stale.close();
-stale.onclose = () => talk.resume();
+element("resume").onclick = resume;
+stale.oncancel = resume;
 element("unwatch").onclick = () => stopWatching?.();
 element("float").hidden = !canFloat;
 element("float").onclick = async () => {

@@ -39,6 +39,12 @@ def run() -> None:
     sys.exit(status)
 
 
+def collect_garbage_as_usual() -> None:
+    """For a command that serves for long, once it has imported what it needs."""
+    gc.freeze()
+    gc.set_threshold(10_000)
+
+
 def _interrupt(_signal: int, frame: FrameType | None) -> None:
     """An import that is interrupted may turn that into an error of its own, so none is."""
     while frame:

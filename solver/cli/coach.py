@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from solver.api.coaching import coach_for
-from solver.cli import options
+from solver.cli import collect_garbage_as_usual, options
 from solver.cli.dialogue import converse
 from solver.cli.options import RuleOptions
 from solver.cli.output import say
@@ -78,6 +78,7 @@ def command(
     say(f"Every step is kept in {path}. To resume: cobweb coach --file {path}", err=True)
     if new and coach.kept.past.size:
         say('The game that was there is kept too: "oops" brings it back.', err=True)
+    collect_garbage_as_usual()
     if page:
         serve(coach, host, port, _announce)
     else:

@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from solver.cli import collect_garbage_as_usual
 from solver.service.coaching import Coaching
 from solver.service.functions import METHODS
 from solver.service.pipe import Pipe
@@ -21,4 +22,5 @@ def command() -> None:
     # No stray print can then break a reply, and no worker that is started can read a request.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(sys.stderr.fileno(), 1)
+    collect_garbage_as_usual()
     Pipe(METHODS | Coaching().methods, source, sink).serve()

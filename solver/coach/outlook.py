@@ -45,6 +45,7 @@ def headline_of(sitting: Sitting, outlook: Result | None) -> Headline | None:
         return Headline(_loss_text(sitting), f"{outlook.why}{caveat}", "bad")
     if outlook and outlook.placements:
         text, tone = _in_plain_words(outlook.placements)
+        caveat = " Without undo, a win is harder to find." * (not sitting.undo) + caveat
         return Headline(text, _figures(outlook.position, outlook.placements) + caveat, tone)
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -9,11 +10,13 @@ import solver
 from solver.api.to_json import to_json
 from solver.formats.files import bytes_in_base64
 from solver.formats.json import cobweb
+from solver.formats.json.coach_tables import read_table
 from solver.formats.json.values import expect
 from solver.formats.loaded import Loaded, Settings
+from solver.game.cards import DECK_SUITS, UNKNOWN
 from solver.game.errors import InputError, quoted
 from solver.game.limits import Progress
-from solver.game.position import Position
+from solver.game.position import Position, cards_of
 from solver.service.parameters import Reader, called
 from solver.service.rpc import Method, Params
 
@@ -60,7 +63,15 @@ def _source(value: object, params: Params) -> Loaded:
 
 
 def _position(value: object, _params: Params) -> Position:
-    return cobweb.read(expect(value, dict, "a position"), Settings()).current
+    """Every function checks its position. So one that is as Cobweb writes it is taken as it stands,
+    which a quick hint would otherwise pay for twice."""
+    data = expect(value, dict, "a position")
+    with suppress(InputError):
+        table = read_table(data, "the position")
+        suits = {card[1] for card in cards_of(table)}
+        if suits <= {*DECK_SUITS[table.rules.suits], UNKNOWN[1]} and to_json(table) == data:
+            return table
+    return cobweb.read(data, Settings()).current
 
 
 def _seeds(value: object, _params: Params) -> object:

@@ -43,7 +43,7 @@ function linkTo(fragment) {
     );
     copy.textContent = isCopied ? "Copied" : "Now copy the marked text";
   };
-  const help = make("p", {}, "The link itself holds the table, with every card that is known.");
+  const help = make("p", {}, "The link holds this page's address, and every known card.");
   return make("div", { className: "folded" }, help, link, copy);
 }
 

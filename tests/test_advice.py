@@ -142,6 +142,7 @@ def test_loss_wherever_the_cards_lie_agrees_with_the_unpruned_search(monkeypatch
     assert proved > 20
 
 
+@pytest.mark.long
 def test_review_takes_the_coachs_file(cli):
     games = (solver.play("spider", seed, effort=1) for seed in range(8))
     end = next(game for game in games if game.position.play(*game.moves) in stuck_games()[-1:])

@@ -475,3 +475,10 @@ def test_terminal_leads_to_a_slip_in_the_stock(typed):
     ran = typed("recheck k\n")
     assert "out of sight. Correct one" in ran.out and "in the stock" not in ran.out
     assert "deal from the stock" in ran.out and not Coach(file=SAVE).sitting.conflicts
+
+
+def test_correction_after_a_refused_card_keeps_the_moves_that_turned_it_up(typed):
+    ran = typed("7h 7h 2s 2h 2d 2c ks kh kd kc\n7h\nfix 7h 7d 1\n7h\n")
+    sitting = Coach(file=SAVE).sitting
+    assert "only two 7♥" in ran.err and ran.out.count("1. deal from the stock") == 1
+    assert sitting.played == (Deal(),) and sitting.table.columns[0][-2:] == ("7D", "7H")

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import solver
-from solver.engine.runtime import library, shelf
+from solver.engine.runtime import library, native, shelf
 from solver.engine.runtime.building import keeping
 from solver.engine.runtime.targets import usable_targets
 from tests.support import COBWEB, DATA, ROOT, cobweb, python
@@ -102,7 +102,7 @@ def test_library_of_other_source_is_not_loaded(builds, monkeypatch):
 def test_processors_that_share_a_cache_each_keep_their_own(builds, monkeypatch):
     other = OWN._replace(features="")
     for target in OWN, other, OWN, other:
-        monkeypatch.setattr(library, "usable_targets", lambda target=target: [target, PORTABLE])
+        monkeypatch.setattr(native, "usable_targets", lambda target=target: [target, PORTABLE])
         load()
     assert builds == [OWN, other]
     shutil.copy(shelf.file_for(OWN), shelf.file_for(other))
@@ -112,7 +112,7 @@ def test_processors_that_share_a_cache_each_keep_their_own(builds, monkeypatch):
 def test_build_ahead_serves_another_processor(builds, cli, monkeypatch):
     files = cli("build").out.splitlines()
     assert cli("build").out.splitlines() == files and len(files) == 2
-    monkeypatch.setattr(library, "usable_targets", lambda: [OWN._replace(features=""), PORTABLE])
+    monkeypatch.setattr(native, "usable_targets", lambda: [OWN._replace(features=""), PORTABLE])
     load()
     assert builds == [OWN, PORTABLE]
     assert all(os.stat(file).st_mode & 0o044 for file in files)

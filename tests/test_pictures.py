@@ -130,7 +130,7 @@ def test_exif_orientation_is_undone_as_pillow_would(orientation):
 
 def test_sixteen_bits_of_grey_keep_their_shades():
     shades = np.arange(256 * 256, dtype=np.uint16).reshape(256, 256)
-    assert np.array_equal(decoded(encoded(Image.fromarray(shades)))[0][..., 1], shades >> 8)
+    assert np.array_equal(decoded(encoded(Image.fromarray(shades)))[..., 1], shades >> 8)
 
 
 @pytest.mark.parametrize("size", [(72, 100), (400, 333)])

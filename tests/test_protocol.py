@@ -58,7 +58,9 @@ def doubtful_draft(coach):
     coach.edit(Draft(own, ((0, 0), (1, 3), (2, 0), (2, 3), (5, 0)), likely, ("it is so",)))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [0, 3, *(pytest.param(n, marks=pytest.mark.long) for n in (1, 2, 4, 5, 6, 7))]
+)
 def test_every_offered_command_is_accepted_and_oops_gives_the_state_before(seed):
     chance, start = random.Random(seed), [None, masked(SMALL), SMALL, None][seed % 4]
     coach = Coach(start, file="game", timeout=0.01)

@@ -211,6 +211,17 @@ def test_storage_that_fails_is_told_and_the_game_is_saved_to_a_file(visit, faili
     assert steps_left(other) == steps_left(page)
 
 
+def test_stored_game_that_cannot_be_opened_is_handed_over(visit, host):
+    (release,) = (path.name for path in host.folder.glob("release-*"))
+    later = {"text": '{"format": 99, "coach": {}}', "prompt": None, "release": "a later one"}
+    storing = f"(kept) => import('./{release}/storage.js').then((own) => own.replace(kept))"
+    (page := visit("manifest.json")).evaluate(storing, later)
+    with page.expect_download() as download:
+        page.goto(host.top)
+    assert download.value.path().read_text() == later["text"]
+    assert "could not be opened" in said(page) and tap(page, "Try an example") == "step"
+
+
 def test_link_holds_a_position_and_the_replay_steps_through_its_line(visit):
     page = visit("#position=" + quote(json.dumps(solver.to_json(MOP))))
     assert "This game can be won." in said(page) and "#" not in page.url

@@ -5,6 +5,7 @@ import io
 import random
 
 import numpy as np
+import pytest
 from PIL import Image
 
 import solver
@@ -24,6 +25,8 @@ from solver.game.position import cards_of
 from tests.drawn import smudged
 from tests.player import Player, in_base64
 from tests.support import masked
+
+pytestmark = pytest.mark.long
 
 MOP, SPIDER = solver.deal("mop", 1), solver.deal("spider", 1)
 TWINS = "9S", "9C"

@@ -30,7 +30,7 @@ _UNNAMED = "\0"  # --view with no name; no file can be called this
     "--shorten",
     type=float,
     metavar="SECONDS",
-    help="Spend this long on a shorter line. Default: about 0.25, the same on every run.",
+    help="Spend this long on a shorter line. Default: about 0.2, the same on every run.",
 )
 @click.option(
     "--optimal", is_flag=True, help="Then spend the limits again on a proved shortest line."

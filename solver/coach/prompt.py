@@ -128,7 +128,7 @@ class Prompt:
     watch: str = ""
     """How the watching of a window goes."""
     error: str = ""
-    """Why the last command was refused. It then changed nothing."""
+    """Why the last command was refused. It then changed no card."""
     stamp: str = ""
     """Sent with a command, it has that refused as `is_stale` if the game has changed since."""
     is_stale: bool = False

@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from solver.coach.coach import Coach
 from solver.coach.command import Command
-from solver.coach.commands.playing import Think
+from solver.coach.commands.playing import Follow, Name, Think
 from solver.coach.desk import Desk
 from solver.coach.outlook import table_to_survey
 from solver.coach.prompt import Prompt
 from solver.coach.screens import playing
 from solver.coach.screens.topics import prompt_of, screen_for
+from solver.coach.watching import CopyTooManyError
 from solver.formats.json.coach_file import state_of
 from solver.formats.loaded import Settings
 from solver.game.errors import IllegalMoveError, InputError
@@ -46,12 +47,22 @@ class Session:
             return self._prompt(error=_STALE, is_stale=True)
         try:
             if command:
-                self._obey(command, progress)
+                self._obey_given(command, progress)
             if think and screen_for(self._desk) is playing.thinking:
                 self._obey(Think(), progress)
         except (InputError, IllegalMoveError) as error:
             return self._prompt(error=str(error))
         return self._prompt()
+
+    def _obey_given(self, command: Command, progress: Progress) -> None:
+        """A player who names a card has made the moves that turned it up, even if it is refused.
+        The correction that follows must begin from there."""
+        try:
+            self._obey(command, progress)
+        except CopyTooManyError:
+            if isinstance(command, Name):
+                self._obey(Follow(), progress)
+            raise
 
     def _obey(self, command: Command, progress: Progress) -> None:
         """On a copy of the desk, so that a command which fails changes nothing."""

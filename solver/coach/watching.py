@@ -24,6 +24,10 @@ _OWN_TABLES = 4000  # that moves of the player's own are followed to
 _OWN_MOVES = 3
 
 
+class CopyTooManyError(InputError):
+    """A card that has just turned up was named, but the pack has no more of it."""
+
+
 class Match(NamedTuple):
     sitting: Sitting
     has_strayed: bool  # from the advice
@@ -184,5 +188,5 @@ def with_new_card(sitting: Sitting, number: int, name: Card) -> Sitting:
     sitting, card = sitting.in_own_suits(name)
     if not sitting.has_room_for(card):
         way = "fix or recheck" if sitting.copies_out_of_sight(card) else "fix one of"
-        raise InputError(f"{sitting.copies_text(card)}. If this card is right, {way} those")
+        raise CopyTooManyError(f"{sitting.copies_text(card)}. If this card is right, {way} those")
     return sitting.named({number: card})

@@ -11,6 +11,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from types import FrameType
 from typing import Any, BinaryIO
 
@@ -52,7 +53,8 @@ class Pipe:
             if reply := rpc.reply_to(message, self._methods, self._run):
                 self._write(reply)
             self._waiting.popleft()
-            self._cancelled.difference_update(_ids_in(message))
+            if self._cancelled:  # an id may be used again
+                self._cancelled.intersection_update(chain(*map(_ids_in, self._waiting.copy())))
 
     def _read_during_long_calls(self) -> None:
         while True:

@@ -94,6 +94,7 @@ async function open(saved) {
     return true;
   } catch (error) {
     if ([CANCELLED, DIED].includes(Reflect.get(Object(error), "code"))) throw error;
+    await storage.setAside(saved).catch(() => {}); // a browser may block the download
     handOver({ kind: "file", name: "cobweb-coach.json", text: saved });
     return false;
   }

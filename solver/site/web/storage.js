@@ -49,3 +49,10 @@ export const read = () => withKept("readonly", (_, kept) => kept);
  */
 export const replace = (kept, before) =>
   withKept("readwrite", (store, now) => now?.text === before && Boolean(store.put(kept, KEY)));
+
+/**
+ * Keep a game that cannot be opened, where no other will replace it.
+ * @param {string} text
+ */
+export const setAside = (text) =>
+  withKept("readwrite", (store) => store.put(text, `${KEY} ${Date.now()}`));

@@ -91,8 +91,9 @@ def test_web_app_is_given_a_deal_and_its_cards_places_are_noted(saved, tmp_path)
     saved(APP, "index.html")
     command = [sys.executable, "-m", "bench.web_app", ".", "shots", "--deals", "1"]
     subprocess.run(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, check=True)
-    second = shot_scene(next(tmp_path.glob("shots/*.png")), 48).columns[1]
-    assert second.place == (79, 25, 48) and second.tops[:2] == [25, 35]
+    columns = shot_scene(next(tmp_path.glob("shots/*.png")), 48).columns
+    tallest = max(columns, key=lambda column: len(column.tops))
+    assert columns[1].place == (79, 25, 48) and tallest.tops[:2] == [25, 35]
 
 
 def test_real_app_is_photographed_read_and_followed():

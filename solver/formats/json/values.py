@@ -86,6 +86,6 @@ def _is_text(value: object) -> bool:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for key, value in pairs:
-        if data.setdefault(key, value) != value:
+        if data.setdefault(key, value) is not value and data[key] != value:
             raise InputError(f"{quoted(key)} is given twice, with different values")
     return data

@@ -1,9 +1,11 @@
 """The server of the coach's page, and how it tells where it is."""
 
+import random
 import re
 import socket
 from types import SimpleNamespace
 
+import click
 import pytest
 import segno
 
@@ -41,6 +43,8 @@ def test_page_that_others_can_reach_is_behind_a_secret(cli, monkeypatch):
             return "192.0.2.7", 8642
 
     apps = []
+    # Seeded, since the QR code of a secret has from about 85 to 115 full blocks.
+    monkeypatch.setattr("secrets.token_bytes", random.Random(1).randbytes)
     monkeypatch.setattr(page_server.socket, "create_server", lambda *_, **__: Listener())
     stopped = type("Server", (), {"run": lambda _: None})()
     monkeypatch.setattr(
@@ -50,6 +54,7 @@ def test_page_that_others_can_reach_is_behind_a_secret(cli, monkeypatch):
     root, other = (err.partition("8642")[2].split()[0] for err in runs)
     client = apps[0].test_client()
     assert len(root) > 20 and root != other and runs[0].count("█") > 100
+    assert click.unstyle(qr_code(f"http://192.0.2.7:8642{root}", "utf-8")) in runs[0]
     assert client.get(root).status_code == client.post(f"{root}call", json=CALL).status_code == 200
     for path in ("/", "/main.js", "/call", other):
         for reply in (client.get(path), client.post(path, json=CALL)):

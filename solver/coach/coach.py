@@ -92,12 +92,12 @@ class Coach:
     def watch(self, glimpse: Glimpse) -> Match | None:
         """As `see`. With None, nothing has changed."""
         if match := matched(self.sitting, glimpse):
-            self._take(match.sitting)
+            self.take_up(match.sitting)
         return match
 
     def follow(self, steps: int | None = None) -> None:
         """The player has followed the advice, or so many of its steps."""
-        self._take(replace(self.sitting.followed(steps), held=()))
+        self.take_up(replace(self.sitting.followed(steps), held=()))
 
     def name(self, *cards: str) -> None:
         """The cards that turned up, from the left, once the advice has been followed. A card that
@@ -107,7 +107,7 @@ class Coach:
             if (card := _card(text)) == UNKNOWN or not sitting.asked:
                 raise InputError(f"no card has turned up that {quoted(text)} could be")
             sitting = with_new_card(sitting, sitting.asked[0], card)
-        (self._take if cards else self.amend)(sitting.deduced())
+        (self.take_up if cards else self.amend)(sitting.deduced())
 
     def run_left(self, number: int) -> None:
         """The dealt card of this number, one of `Sitting.may_have_left`, finished its run."""
@@ -115,18 +115,18 @@ class Coach:
         if number not in sitting.may_have_left:
             raise InputError("no run can have left there")
         column = next(column for column in sitting.places.columns if number in column)
-        self._take(sitting.named({number: "A" + sitting.cards[column[-2]][1]}))
+        self.take_up(sitting.named({number: "A" + sitting.cards[column[-2]][1]}))
 
     def play(self, *moves: Move) -> None:
         """Moves of the player's own."""
         sitting = self.sitting
         for move in moves:
             sitting = sitting.with_move(move)
-        self._take(sitting)
+        self.take_up(sitting)
 
     def take_back(self, moves: int = 1) -> None:
         """The player has undone so many moves."""
-        self._take(self.sitting.undone(moves))
+        self.take_up(self.sitting.undone(moves))
 
     def correct(self, wrong: str, right: str, copy: int | None = None) -> int:
         """A card was misnamed. Where there are several, the error numbers each `copy`.
@@ -145,7 +145,7 @@ class Coach:
     def rename(self, number: int, text: str) -> int:
         """As `correct`, for the card of this number."""
         sitting, card = self.sitting.in_own_suits(_card(text), number)
-        self._take(sitting.named({number: card}))
+        self.take_up(sitting.named({number: card}))
         return len(self.sitting.held)
 
     def recheck(self, name: str) -> None:
@@ -154,7 +154,7 @@ class Coach:
         sitting, card = self.sitting.in_own_suits(_card(name))
         if not (numbers := sitting.copies_out_of_sight(card)):
             raise InputError(f"no {quoted(name)} lies face down or in the stock")
-        self._take(sitting.named(dict.fromkeys(numbers, UNKNOWN)))
+        self.take_up(sitting.named(dict.fromkeys(numbers, UNKNOWN)))
 
     def begin(self, view: Position, undo: Undo | None = None, doubts: Iterable[Spot] = ()) -> None:
         """Take up another game. With no `undo`, the app is the same. Later pictures may correct the
@@ -164,17 +164,17 @@ class Coach:
             _begun(_checked(view)), undo=now.undo, is_undo_assumed=now.is_undo_assumed
         )
         sitting = sitting.doubting(doubts)
-        self._take(sitting if undo is None else _with_undo(sitting, checked_undo(undo)))
+        self.take_up(sitting if undo is None else _with_undo(sitting, checked_undo(undo)))
 
     def set_undo(self, undo: Undo) -> None:
         """How far the app takes moves back."""
-        self._take(_with_undo(self.sitting, checked_undo(undo)))
+        self.take_up(_with_undo(self.sitting, checked_undo(undo)))
 
     def begin_again(self) -> Advice:
         """Once every card is known: advice to restart the deal and play a short line."""
         if not (advice := short_win(self.sitting)):
             raise InputError("a short line needs every card known, and a way back to a won start")
-        self._take(replace(self.sitting, advice=advice))
+        self.take_up(replace(self.sitting, advice=advice))
         return advice
 
     def edit(self, draft: Draft | None, cutout: Cutout | None = None) -> None:
@@ -185,8 +185,8 @@ class Coach:
         self._keep(keeping.after_input(kept, replace(self.sitting, draft=draft)))
 
     def take_up(self, sitting: Sitting) -> None:
-        """Go on from a sitting that was kept elsewhere."""
-        self._take(sitting)
+        """Go on from a sitting, as an input that `oops` takes back."""
+        self._keep(keeping.after_input(self.kept, sitting))
 
     def oops(self) -> None:
         """Take back the last input, whatever it was."""
@@ -200,7 +200,7 @@ class Coach:
         """Go to where inputs had led that were taken back, and then replaced by others."""
         if not -len(self.kept.aside) <= index < len(self.kept.aside):
             raise InputError("no such game has been set aside")
-        self._take(sitting_of(self.kept.aside[index]))
+        self.take_up(sitting_of(self.kept.aside[index]))
 
     @contextmanager
     def as_one_input(self) -> Iterator[None]:
@@ -218,9 +218,6 @@ class Coach:
     def amend(self, sitting: Sitting) -> None:
         """A change that is the coach's own, so that `oops` does not stop at it."""
         self._keep(self.kept._replace(sitting=sitting))
-
-    def _take(self, sitting: Sitting) -> None:
-        self._keep(keeping.after_input(self.kept, sitting))
 
     def _keep(self, kept: Kept) -> None:
         if self._save:

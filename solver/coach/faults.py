@@ -30,8 +30,9 @@ def conflicts_in(draft: Draft) -> list[int]:
 def fitting_stock(draft: Draft) -> int | None:
     """Another size of stock, with which the cards would add up."""
     own = draft.position
-    size = stock_for(sum(map(len, own.columns)), len(own.columns), own.game)
-    is_whole = (sum(map(len, own.columns)) + size) % RUN_LENGTH == 0
+    on_table = sum(map(len, own.columns))
+    size = stock_for(on_table, len(own.columns), own.game)
+    is_whole = (on_table + size) % RUN_LENGTH == 0
     return size if is_whole and any(own.columns) and size != len(own.stock) else None
 
 

@@ -43,7 +43,7 @@ class Session:
     ) -> Prompt:
         """With no command it only gives the prompt. Without `think`, work that may take a while is
         left for the prompt's `next`, so that the player first sees what their input did."""
-        if stamp not in (None, self._stamp()):
+        if stamp is not None and stamp != self._stamp():
             return self._prompt(error=_STALE, is_stale=True)
         try:
             if command:

@@ -91,8 +91,10 @@ class Sitting:
         """The numbers of the last move's cards if that was a deal, or of an opening's."""
         if not self.played:
             return self.places.face_up() if self.is_from_blank else []
+        if self.played[-1] != Deal():
+            return []
         *_, before = places_along(self.start, self.played[:-1])
-        return before.carried(Deal()) if self.played[-1] == Deal() else []
+        return before.carried(Deal())
 
     @property
     def may_have_left(self) -> list[int]:

@@ -72,9 +72,10 @@ class Insert(Command):
     spot: Spot
 
     def obey(self, desk: Desk) -> None:
+        draft = _draft_with(desk, self.spot)
         column, card = self.spot
-        spot = column, card or len(drafts.piles_of(_draft_with(desk, self.spot))[column - 1]) + 1
-        _go_on(desk, drafts.with_inserted(_draft_with(desk, self.spot), spot)._replace(cursor=spot))
+        spot = column, card or len(drafts.piles_of(draft)[column - 1]) + 1
+        _go_on(desk, drafts.with_inserted(draft, spot)._replace(cursor=spot))
 
 
 @dataclass(frozen=True)

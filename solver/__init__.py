@@ -7,10 +7,10 @@ when one of its names is first used, so that a command starts quickly.
 from solver.version import __version__
 
 __all__ = [
-    "Advice", "BlindGame", "Coach", "Comparison", "Count", "Deal", "Hint", "IllegalMoveError",
-    "InputError", "Interrupted", "Move", "Position", "Rate", "Remove", "Result", "Review", "Rules",
-    "Shift", "Verification", "__version__", "batch", "count", "deal", "from_json", "hint", "load",
-    "play", "report", "review", "solve", "to_json", "verify", "view",
+    "Advice", "BlindGame", "Coach", "Comparison", "Count", "Deal", "Goal", "Hint",
+    "IllegalMoveError", "InputError", "Interrupted", "Move", "Position", "Rate", "Remove", "Result",
+    "Review", "Rules", "Shift", "Verification", "__version__", "batch", "count", "deal",
+    "from_json", "hint", "load", "play", "report", "review", "solve", "to_json", "verify", "view",
 ]  # fmt: skip
 
 TYPE_CHECKING = False  # importing `typing` would delay the command's handling of Ctrl-C
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from solver.deals import deal
     from solver.game.blind_game import BlindGame
     from solver.game.errors import IllegalMoveError, InputError
+    from solver.game.goal import Goal
     from solver.game.moves import Deal, Move, Remove, Shift
     from solver.game.position import Position
     from solver.game.result import Interrupted, Result
@@ -56,6 +57,7 @@ else:
         "deals": "deal",
         "game.blind_game": "BlindGame",
         "game.errors": "IllegalMoveError InputError",
+        "game.goal": "Goal",
         "game.moves": "Deal Move Remove Shift",
         "game.position": "Position",
         "game.result": "Interrupted Result",

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 import solver
-from solver.analysis.bound import lower_bound
 from solver.analysis.count import count_positions
 from solver.analysis.decide import decide, decide_each
 from solver.engine.board.columns import FACE_DOWN
@@ -30,6 +29,7 @@ from solver.engine.score.judge import (
     tend_effects,
 )
 from solver.engine.win.attempt import Attempt
+from solver.game.bound import lower_bound
 from solver.game.games import GAMES
 from solver.game.limits import Limits
 from solver.game.position import deals_left

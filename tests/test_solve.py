@@ -7,9 +7,9 @@ import pytest
 
 import solver
 from solver import Position, Shift
-from solver.analysis.bound import lower_bound
 from solver.engine.shorten.shortcuts import straightened
 from solver.engine.shorten.tidy import tidied
+from solver.game.bound import lower_bound
 from solver.game.games import GAMES
 from solver.game.position import along
 from solver.game.score import windows_score

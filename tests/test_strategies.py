@@ -32,7 +32,7 @@ def write_down(task):
 
 
 TOY = Strategy(
-    "toy", Share(stuck=1, cramped=1), no_moves, certify=write_down, counters=("looks",), lead=5
+    "toy", Share(stuck=1, cramped=1), no_moves, ("win",), write_down, counters=("looks",), lead=5
 )
 
 

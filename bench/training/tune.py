@@ -1,7 +1,7 @@
 """Tune one set of weights with an evolution strategy, and write it to the engine's weights.json.
 
 KIND is search (finding a win), hard (finding one that search misses), elusive (the same with every
-move) or beam (shortening it).
+move), beam (shortening it) or goal (shortening a line to fewer runs).
 Tune again after `bench.training.train`.
 """
 
@@ -9,7 +9,7 @@ import json
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import count
+from itertools import count, cycle
 from typing import Any
 
 import click
@@ -28,13 +28,15 @@ from solver.engine.shorten.beams import swept
 from solver.engine.shorten.tidy import tidied
 from solver.engine.win.attempt import Attempt
 from solver.game.games import MRS_MOP, game_named
+from solver.game.goal import Goal
 from solver.game.limits import Limits
 from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import WINNABLE
 
 ATTEMPT_SIZE = 1 << 13
-BEAM_WIDTH = 60
+BEAM_WIDTH, GOAL_WIDTH = 60, 300
+GOAL_SUITS = 4, 4, 2, 1  # of the deals, in turn
 LENGTH_WEIGHT = 1
 OVERHEAD = 300  # dealing and replaying cost about as much as this many nodes
 
@@ -70,9 +72,21 @@ def beam_cost(positions: list[Position], guide: Guide) -> float:
     lengths = []
     for position in positions:
         _, first = attempted(position, tuned(position.game, "search"), 4 * ATTEMPT_SIZE)
-        *_, (line, _) = swept(position, first, guide, BEAM_WIDTH, TO_LENGTHEN, 1 << 30)
+        *_, (line, _) = swept(Packed(position), first, guide, BEAM_WIDTH, TO_LENGTHEN, 1 << 30)
         lengths.append(len(line))
     return float(np.mean(lengths))
+
+
+def goal_cost(positions: list[Position], guide: Guide) -> float:
+    """Likewise, to one, two or four runs."""
+    lengths = []
+    for position, runs in zip(positions, cycle((1, 2, 1, 2, 4))):
+        goal = Goal(runs)
+        if first := decide(position, Limits(None, ATTEMPT_SIZE), goal=goal).moves:
+            packed = Packed(position, goal)
+            *_, (line, _) = swept(packed, first, guide, GOAL_WIDTH, TO_LENGTHEN, 1 << 30)
+            lengths.append(len(line))
+    return float(np.mean(np.log(lengths)))
 
 
 def telling_deals(positions: Iterator[Position]) -> Iterator[Position]:
@@ -95,7 +109,12 @@ def hard_deals(positions: Iterator[Position]) -> Iterator[Position]:
 def store(game: str, kind: str, weights: Weights) -> None:
     """Weights that a search does not use would only drift. Without stock there is one queue."""
     sets, family = json.loads(TUNED_FILE.read_text()), family_of(game)
-    used = {"thrift", "variety"} if kind == "beam" else set(Weights._fields) - {"variety"}
+    of_beams, of_goals = (
+        {"thrift", "variety"},
+        {*Weights._fields[Weights._fields.index("network") :]},
+    )
+    of_attempts = {*Weights._fields} - {"variety"} - of_goals
+    used = {"beam": of_beams, "goal": of_beams | of_goals}.get(kind, of_attempts)
     used -= {"turn", "last_turn", "variety"} if family == MRS_MOP else set()
     changed = {k: v for k, v in weights._asdict().items() if v != Weights._field_defaults[k]}
     sets[f"{family} {kind}"] = {k: v for k, v in changed.items() if k in used}
@@ -107,6 +126,7 @@ COSTS: dict[str, Callable[[list[Position], Guide], float]] = {
     "hard": hard_cost,
     "elusive": partial(hard_cost, complete=True),
     "beam": beam_cost,
+    "goal": goal_cost,
 }
 
 
@@ -130,6 +150,9 @@ def main(game: str, kind: str, **options: Any) -> None:
     start = np.array(tuned(game, kind).weights)
     fresh = (deal(game, seed) for seed in count(run.first_seed))
     positions = (hard_deals if kind in ("hard", "elusive") else telling_deals)(fresh)
+    if kind == "goal":
+        seeds = zip(count(run.first_seed), cycle(GOAL_SUITS))
+        positions = (deal(game, seed, suits=suits) for seed, suits in seeds)
     for weights in evolved(start, partial(cost_of, kind), positions, run):
         store(game, kind, varied(game, kind, weights).weights)
 

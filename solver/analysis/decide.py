@@ -5,11 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from solver.analysis.bound import lower_bound
 from solver.analysis.shorten import cleaned, shortened, shortest
 from solver.analysis.why import cause_of, why_lost
+from solver.game.bound import lower_bound
 from solver.game.errors import IllegalMoveError
+from solver.game.goal import WIN, Goal, cards_in_play
 from solver.game.limits import Extra, Limits, Progress, unwatched
+from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Interrupted, Result
 from solver.game.table import Table
@@ -61,23 +63,28 @@ def decide(
     exact_cover: bool = False,
     first: "FirstAttempt | None" = None,
     repeatable: bool = False,
+    goal: Goal = WIN,
+    best: Line = (),
 ) -> Result:
     """The position must be legal and settled. With `shorten` None the line is left as it was found.
     With `exact_cover` a proof takes longer, to show more cards covered. If `repeatable`, the clock
-    may stop the search but has no say in which line it gives."""
+    may stop the search but has no say in which line it gives. For a `goal` with a limit on the
+    moves, `goals.reach` first finds the `best` line without it."""
     from solver.engine.board.packing import Packed, decode_line
     from solver.engine.runtime.library import load_engine
     from solver.engine.shorten.tidy import tidied_codes
     from solver.engine.win.first_attempt import make_first_attempt
 
     load_engine()
-    first = first or make_first_attempt(Packed(position), limits)
+    first = first or make_first_attempt(Packed(position, goal), limits)
     if first.codes is None or stats:
         from solver.engine.schedule import search  # with every strategy
 
         start = time.perf_counter() - first.seconds
-        found = search(position, limits, jobs, progress, exact_cover, stats, first, repeatable)
-        result = _result_of(position, found, _since(start), limits, cleans=shorten is not None)
+        found = search(
+            position, limits, jobs, progress, exact_cover, stats, first, repeatable, best
+        )
+        result = _result_of(position, goal, found, _since(start), limits, shorten is not None)
     else:
         start, bound = time.perf_counter() - first.seconds, None
         if shorten is None:
@@ -85,10 +92,12 @@ def decide(
         else:
             line, bound = (
                 tidied_codes(first.packed, first.codes, first.nodes),
-                lower_bound(position),
+                lower_bound(position, goal),
             )
         found_in = first.nodes, round(first.seconds, 6)
         result = Result(position, WINNABLE, line, *found_in, method="best-first", lower_bound=bound)
+    if goal != WIN:
+        result = replace(result, goal=goal)
     if result.verdict == WINNABLE:
         try:
             if shorten:
@@ -100,7 +109,12 @@ def decide(
 
 
 def _result_of(
-    position: Position, conclusion: "Conclusion", seconds: float, limits: Limits, cleans: bool
+    position: Position,
+    goal: Goal,
+    conclusion: "Conclusion",
+    seconds: float,
+    limits: Limits,
+    cleans: bool,
 ) -> Result:
     from solver.engine.strategy import Loss
 
@@ -115,28 +129,28 @@ def _result_of(
             verdict=UNWINNABLE,
             method=finding.how,
             exhausted=finding.exhausted,
-            why=why_lost(position, cause, covered),
+            why=why_lost(position, cause, covered, goal),
             covered=covered,
             cause=cause,
             finder=finder,
         )
     line, bound = finding.line, None
     if cleans:
-        line = cleaned(position, line, finding.how, nodes, limits.memory)
-        bound = lower_bound(position)
+        line = cleaned(position, line, finding.how, nodes, limits.memory, goal)
+        bound = lower_bound(position, goal)
     return replace(undecided, verdict=WINNABLE, moves=line, method=finding.how, lower_bound=bound)
 
 
 def _finished(result: Result, start: float) -> Result:
-    """No line leaves here before the referee has played it to a win."""
+    """No line leaves here before the referee has played it to its goal."""
     if result.verdict == WINNABLE:
-        position = result.position
+        position, goal = result.position, result.goal or WIN
         table = Table(position.columns, position.hidden, position.stock, position.rules)
         try:
             table.play_line(result.moves)
         except IllegalMoveError as error:
             raise RuntimeError(f"a fault in Cobweb: in the engine's line, {error}") from error
-        if not table.won:
+        if cards_in_play(table) > goal.cards_kept(position) or not goal.allows(len(result.moves)):
             raise RuntimeError("a fault in Cobweb: the engine's line does not win")
     object.__setattr__(result, "total_seconds", _since(start))  # it is still ours alone
     return result

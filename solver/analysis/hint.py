@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from solver.analysis.blind import checked_effort, first_plan
-from solver.analysis.bound import lower_bound
 from solver.analysis.calibration import win_chance
 from solver.analysis.decide import decide
 from solver.analysis.leads import best_lead, remembers_cards
@@ -16,6 +15,7 @@ from solver.analysis.onward import after_shuffle, onward
 from solver.analysis.placements import likeliest_line, survey, with_forced_cards
 from solver.analysis.unseen import answer, loss_wherever
 from solver.game.answers import Answer, optional, unprinted
+from solver.game.bound import lower_bound
 from solver.game.cards import UNKNOWN, Card
 from solver.game.errors import IllegalMoveError, InputError, quoted
 from solver.game.limits import (

@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from solver.analysis.decide import decide
+from solver.analysis.goals import reach
 from solver.game.cards import UNKNOWN, Card
 from solver.game.deck import check_shape, unseen_cards
+from solver.game.goal import WIN, Goal
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
 from solver.game.position import Position
@@ -57,6 +58,7 @@ def survey(
     progress: Progress = unwatched,
     sample: int = SAMPLE,
     stats: bool = False,
+    goal: Goal = WIN,
 ) -> tuple[Result, list[Result]]:
     """The result for the position, and that of each placement tried.
 
@@ -74,7 +76,7 @@ def survey(
     for index, table in enumerate(tables):
         left, waiting = deadline - time.perf_counter(), len(tables) - index
         share = left / (2 * math.sqrt(waiting)) if waiting > 1 else left
-        results.append(decide(table, limits.within(share), stats=stats))
+        results.append(reach(table, goal, limits.within(share), stats=stats))
         progress("placements", index + 1, len(tables))
     counts = Counter(result.verdict for result in results)
     placements = Placements(possible, len(tables), *(counts[verdict] for verdict in VERDICTS))

@@ -3,29 +3,37 @@
 import math
 import time
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from solver.analysis.bound import lower_bound
+from solver.game.bound import lower_bound
+from solver.game.goal import MOST_MOVES_ALLOWED, WIN, Goal
 from solver.game.limits import BRIEF, Extra, Limits, Progress
 from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import Interrupted, Result
 
+if TYPE_CHECKING:
+    from solver.engine.board.packing import Packed
+
 _WANDERING = 2  # times the lower bound
 _BRIEF_SECONDS = 0.22
 _NODES_A_SECOND = 880_000  # of a beam, roughly
 _PACE = 0.75  # of a wider beam, whose tables outgrow the processor's cache, to that so far
-_LONGEST_PROVABLE = 4000  # the range of the A* queue's priorities
 
 
-def cleaned(position: Position, line: Line, method: str, nodes: int, memory: int) -> Line:
+def cleaned(
+    position: Position, line: Line, method: str, nodes: int, memory: int, goal: Goal
+) -> Line:
     """Without needless moves. Only a wandering depth-first line costs more than finding it did."""
     from solver.engine.shorten.tidy import tidied
 
-    if method != "best-first" and len(line) > _WANDERING * lower_bound(position):
+    if method in ("depth-first", "scrutiny") and len(line) > _WANDERING * lower_bound(
+        position, goal
+    ):
         from solver.engine.shorten.shortcuts import straightened
 
-        line = straightened(position, line, memory)
-    return tidied(position, line, nodes)
+        line = straightened(position, line, memory, goal)
+    return tidied(position, line, nodes, goal)
 
 
 def shortened(
@@ -34,7 +42,7 @@ def shortened(
     """Seconds that must be `repeatable` are counted in nodes, as the brief effort is."""
     from solver.engine.shorten.beams import shorter_lines
 
-    line, bound = result.moves, lower_bound(result.position)
+    line, bound = result.moves, lower_bound(result.position, result.goal or WIN)
     if len(line) <= bound:
         return result
     try:
@@ -47,7 +55,7 @@ def shortened(
                 return seconds * _NODES_A_SECOND - spent
             return spent * _PACE * (seconds / max(time.perf_counter() - start, 1e-6) - 1)
 
-        for line in shorter_lines(result.position, result.moves, memory, nodes_left):
+        for line, _ in shorter_lines(_packed(result), result.moves, memory, nodes_left):
             if len(line) <= bound or time.perf_counter() >= deadline:
                 break
             progress("moves", len(line), None)
@@ -60,11 +68,11 @@ def shortest(result: Result, limits: Limits, progress: Progress) -> Result:
     """With a line proved shortest, or else with the bound that A* reached within the limits."""
     from solver.engine.shorten.optimal import improvements
 
-    if len(result.moves) > _LONGEST_PROVABLE:
+    if len(result.moves) > MOST_MOVES_ALLOWED:
         return result
     try:
         deadline = time.perf_counter() + limits.seconds
-        for line, bound in improvements(result.position, result.moves, limits):
+        for line, bound in improvements(_packed(result), result.moves, limits):
             result = replace(result, moves=line, lower_bound=max(bound, result.lower_bound or 0))
             if time.perf_counter() >= deadline:
                 break
@@ -72,3 +80,9 @@ def shortest(result: Result, limits: Limits, progress: Progress) -> Result:
     except KeyboardInterrupt:
         raise Interrupted(result) from None
     return result
+
+
+def _packed(result: Result) -> "Packed":
+    from solver.engine.board.packing import Packed
+
+    return Packed(result.position, result.goal or WIN)

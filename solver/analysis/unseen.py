@@ -16,6 +16,7 @@ from solver.analysis.why import why_never_dealt
 from solver.game.cards import UNKNOWN, Card
 from solver.game.deck import unseen_cards
 from solver.game.errors import plural
+from solver.game.goal import WIN, Goal
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.position import Position, lay_out
 from solver.game.result import UNWINNABLE, Placements, Result
@@ -31,13 +32,17 @@ def answer(
     limits: Limits,
     progress: Progress = unwatched,
     stats: bool = False,
+    goal: Goal = WIN,
 ) -> tuple[Result, list[Result]]:
-    """As `survey`, which is needed only if no loss holds for all placements at once."""
+    """As `survey`, which is needed only if no loss holds for all placements at once. Fewer runs
+    may need no unseen card."""
     start = time.perf_counter()
-    if loss := loss_wherever(position, limits):
+    if not goal.cards_kept(position) and (loss := loss_wherever(position, limits)):
         return replace(loss, stats={} if stats else None), []
     spent = min(time.perf_counter() - start, limits.seconds / 2)  # any more was for compiling
-    return survey(position, unseen, limits.within(limits.seconds - spent), progress, stats=stats)
+    return survey(
+        position, unseen, limits.within(limits.seconds - spent), progress, stats=stats, goal=goal
+    )
 
 
 def loss_wherever(position: Position, limits: Limits) -> Result | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from solver.game.cards import face
 from solver.game.errors import in_words, plural
+from solver.game.goal import Goal
 from solver.game.position import Position, as_shown
 from solver.game.result import Cause, Facts
 
@@ -31,17 +32,21 @@ def cause_of(position: Position, facts: Facts) -> Cause:
     )
 
 
-def why_lost(position: Position, cause: Cause, covered: Sequence[int]) -> str:
+def why_lost(position: Position, cause: Cause, covered: Sequence[int], goal: Goal) -> str:
     if why := why_never_dealt(position):
         return why
     if cause.no_move:
         return "No move is left."
+    if goal.within:
+        aim = "wins" if goal.runs is None else f"finishes {plural(goal.runs, 'run')}"
+        return f"No line of {plural(goal.within, 'move')} or fewer {aim}."
     never = ["no suit can be finished"] * cause.never_finishes
     never += ["no column can be emptied"] * cause.never_empties
     sentences = [f"Whatever is played, {' and '.join(never)}."] * bool(never)
     if cause.covered_cards:
         sentences.append(_blocked(as_shown(position), covered))
-    return " ".join(sentences) or "Every order of play gets stuck before the last suit is finished."
+    end = "the last suit is" if goal.runs is None else f"{plural(goal.runs, 'run')} can be"
+    return " ".join(sentences) or f"Every order of play gets stuck before {end} finished."
 
 
 def _blocked(position: Position, covered: Sequence[int]) -> str:

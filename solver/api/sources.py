@@ -13,6 +13,7 @@ from solver.formats.titles import titled
 from solver.game.blind_game import BlindGame
 from solver.game.deck import checked, unseen_cards
 from solver.game.errors import InputError, quoted
+from solver.game.goal import WIN
 from solver.game.moves import Move
 from solver.game.position import Position, check_form
 from solver.game.result import Result
@@ -37,6 +38,7 @@ def resolved(
         loaded = replace(loaded, seed=source.seed, numbering=source.numbering)
         if isinstance(source, Result):
             loaded = replace(loaded, why=source.why, covered=source.covered or ())
+            loaded = replace(loaded, goal=source.goal or WIN)
     elif isinstance(source, Loaded):
         loaded = replace(source, position=check(source.position))
     else:

@@ -14,6 +14,7 @@ from solver.formats.json.batch_file import Reader, begins_batch
 from solver.formats.json.proof_file import reading_proof, write_proof
 from solver.formats.loaded import Settings
 from solver.game.errors import InputError
+from solver.game.goal import WIN, Goal
 from solver.game.limits import (
     Limits,
     Progress,
@@ -33,6 +34,8 @@ def verify(
     moves: Moves | None = None,
     proof: FileName | None = None,
     deals: FileName | Iterable[Position] | None = None,
+    runs: int | None = None,
+    within: int | None = None,
     max_nodes: int | None = None,
     memory: int | str | None = None,
     suits: int | None = None,
@@ -44,11 +47,15 @@ def verify(
 
     With `moves` it checks that they win a position. A loss is checked by its certificate: the file
     `proof`, or else one that the engine makes. A batch of your own positions needs those `deals`.
+    `runs` and `within` set the goal, in place of any that the result has.
     """
     limits, flags = limits_from(timeout, max_nodes, memory), Settings(suits, removal, dealing)
+    asked = Goal(runs, within)
     if isinstance(result, str | os.PathLike) and begins_batch(first_bytes(result)):
-        if moves is not None or proof is not None or flags != Settings():
-            raise InputError("a batch file brings its own rules and moves, and takes no --proof")
+        if moves is not None or proof is not None or (flags, asked) != (Settings(), WIN):
+            raise InputError(
+                "a batch file brings its own rules, goal and moves, and takes no --proof"
+            )
         from solver.rates.recheck import verify_batch
 
         with opened(result) as stream:
@@ -58,7 +65,8 @@ def verify(
         raise InputError(
             f"{source_name(result)} has no verdict and no moves: make one with `solve --json`"
         )
-    claim = Result(loaded.start or loaded.position, loaded.verdict or WINNABLE, loaded.moves)
+    start, goal = loaded.start or loaded.position, loaded.goal if asked == WIN else asked
+    claim = Result(start, loaded.verdict or WINNABLE, loaded.moves, goal=goal)
     if proof is None:
         return held_to_its_seed(check_result(claim, limits, progress), loaded)
     if claim.verdict != UNWINNABLE:
@@ -66,7 +74,8 @@ def verify(
     with reading_proof(proof) as (position, clauses):
         if position != claim.position:
             return Verification("unconfirmed", "the certificate is of another position or rules")
-        return held_to_its_seed(check_loss(position, clauses, limits, progress), loaded)
+        goal.check(position)
+        return held_to_its_seed(check_loss(position, clauses, limits, progress, goal), loaded)
 
 
 def certify(path: Path, result: Result, limits: Limits, progress: Progress) -> None:
@@ -74,9 +83,8 @@ def certify(path: Path, result: Result, limits: Limits, progress: Progress) -> N
         _log.warning(f"{path} was not written: only a loss has a certificate.")
         return
     try:
-        write_proof(
-            path, result.position, certificate_of(result.position, limits, progress, result.finder)
-        )
+        position, goal = result.position, result.goal or WIN
+        write_proof(path, position, certificate_of(position, limits, progress, result.finder, goal))
         _log.info(f"Wrote {path}")
     except NoCertificateError as error:
         _log.warning(f"{path} was not written: the certificate needs a larger --{error.limit}.")

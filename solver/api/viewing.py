@@ -40,4 +40,6 @@ def view(
 
 def page_of(loaded: Loaded, title: str | None = None) -> str:
     start, heading = loaded.start or loaded.position, str(title or title_of(loaded))
-    return page(start, loaded.moves, loaded.verdict, heading, loaded.why, loaded.covered)
+    return page(
+        start, loaded.moves, loaded.verdict, heading, loaded.why, loaded.covered, loaded.goal
+    )

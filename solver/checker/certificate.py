@@ -1,6 +1,7 @@
 """Checking a certificate: positions and outlines that hold the start, hold no win, and that no
 move leaves. Nothing is searched. `docs/proofs.md` has the format."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -21,7 +22,9 @@ from solver.checker.outlines import (
 )
 from solver.checker.starving import is_starved
 from solver.checker.tightening import Place, cases, doubts, meet, tightened
-from solver.game.errors import quoted
+from solver.game.bound import moves_owed
+from solver.game.errors import plural, quoted
+from solver.game.goal import WIN, Goal, cards_in_play
 from solver.game.position import Position, deals_left, lay_out
 from solver.game.table import Table
 
@@ -38,12 +41,14 @@ class FlawError(Exception):
 class Certificate:
     """Built clause by clause. It is trusted in nothing, not even in being well formed."""
 
-    def __init__(self, start: Position) -> None:
+    def __init__(self, start: Position, goal: Goal = WIN) -> None:
+        self._within, self._cards_kept = goal.within, goal.cards_kept(start)
         self._start, self._clauses = start, Clauses(start)
         self._deals_singly = False
         self.size = 0  # in bytes, roughly
         self.outlines: dict[object, list[Outline]] = {}
         self.positions: dict[str, tuple[str, bool]] = {}  # as written, and whether it is held
+        self.reached: dict[str, tuple[str, int]] = {}  # as written, and in how many moves
 
     def add(self, clause: Any) -> None:
         try:
@@ -54,8 +59,15 @@ class Certificate:
     def checks(self) -> Iterator[bool]:
         """Yields often, so that the caller can keep the clock: True after each position and
         outline, and False within one."""
-        self._require_listed(lay_out(self._start), "the start")
+        if self.reached:
+            self._require_reached(lay_out(self._start), 0)
+        else:
+            self._require_listed(lay_out(self._start), "the start")
         try:
+            for text, moves in self.reached.values():
+                for child in self._children(self._clauses.table(text)):
+                    self._require_reached(child, moves + 1)
+                yield True
             for text, is_held in self.positions.values():
                 self._check_position(self._clauses.table(text), is_held)
                 yield True
@@ -67,13 +79,30 @@ class Certificate:
 
     def _check_position(self, table: Table, is_held: bool) -> None:
         if is_held:
+            self._require_short_of_goal(table)
             return self._require_held(outline_of(table), "a position that it hands to the outlines")
-        if table.won:
-            raise FlawError("one of its positions is won")
+        for child in self._children(table):
+            self._require_listed(child, "the position after a move")
+
+    def _children(self, table: Table) -> Iterator[Table]:
+        """Of a position that the certificate lists."""
+        self._require_short_of_goal(table)
         for move in table.legal_moves():
             child = table.copy()
             child.play(move)
-            self._require_listed(child, "the position after a move")
+            yield child
+
+    def _require_short_of_goal(self, table: Table) -> None:
+        if cards_in_play(table) <= self._cards_kept:
+            raise FlawError("one of its positions is won")
+
+    def _require_reached(self, table: Table, moves: int) -> None:
+        """Unless it is too late: a position that is listed with fewer moves has more to spare."""
+        if self._within is None:
+            raise FlawError("it counts moves, but the goal does not")
+        is_listed = self.reached.get(_identity(table), ("", math.inf))[1] <= moves
+        if not is_listed and moves + moves_owed(table, self._cards_kept) <= self._within:
+            raise FlawError(f"it does not list a position that {plural(moves, 'move')} can reach")
 
     def _check_outline(self, outline: Outline) -> Iterator[bool]:
         rules, width = self._start.rules, len(outline.breaks)
@@ -83,6 +112,9 @@ class Certificate:
         spare, kings = spare_of(outline), finishing_kings(outline)
         if kings if outline.deals_left else not any(outline.breaks) and spare >= 2:
             raise FlawError("one of its outlines may hold a win")
+        leaving = kings & outline.ranks[KING].loose if rules.removal == "own-column" else kings
+        if leaving and self._cards_kept:
+            raise FlawError("one of its outlines may finish a run")
         movable, grounds = movable_cards(outline, spare), spare > 0 and outline.deals_left > 0
         if not is_closed(outline, movable, grounds):
             raise FlawError("a move of a loose card leaves one of its outlines")
@@ -145,6 +177,8 @@ class Certificate:
                 self.outlines.setdefault(outline.key, []).append(outline)
             case (("position" | "held"), (text,)):
                 self.positions[_identity(self._clauses.table(text))] = text, kind == "held"
+            case "reached", (int(moves), text):
+                self.reached[_identity(self._clauses.table(text))] = text, moves
             case "singly", ():
                 self._deals_singly = True
             case _:

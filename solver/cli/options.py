@@ -34,6 +34,11 @@ class LimitOptions(TypedDict):
     memory: str | None
 
 
+class GoalOptions(TypedDict):
+    runs: int | None
+    within: int | None
+
+
 class SeriesOptions(TypedDict):
     seeds: str | None
     deals: Path | None
@@ -109,6 +114,12 @@ limits = _bundle(
         help="Expansions. Given alone, results repeat exactly.",
     ),
     click.option("--memory", metavar="SIZE", help="Such as 512M or 4G. Default: 1G."),
+)
+goal = _bundle(
+    "goal",
+    GoalOptions.__annotations__,
+    click.option("--runs", type=int, metavar="N", help="The goal is to finish N runs, not to win."),
+    click.option("--within", type=int, metavar="M", help="The goal must take at most M moves."),
 )
 cores = click.option(
     "--jobs",

@@ -9,13 +9,14 @@ import solver
 from solver.cli import INTERRUPTED, options
 from solver.cli.answers import say_json, say_line
 from solver.cli.caveats import caveat_on
-from solver.cli.options import LimitOptions
+from solver.cli.options import GoalOptions, LimitOptions
 from solver.cli.output import say
 from solver.cli.progress import progress_bar
 from solver.cli.source import one_deal, say_table
 from solver.cli.verdicts import verdict_text
 from solver.formats.loaded import Loaded
 from solver.formats.titles import title_of
+from solver.game.errors import plural
 from solver.game.limits import BRIEF
 from solver.game.result import WINNABLE, Interrupted
 
@@ -24,6 +25,7 @@ _UNNAMED = "\0"  # --view with no name; no file can be called this
 
 @click.command("solve")
 @one_deal
+@options.goal
 @options.limits
 @options.cores
 @click.option(
@@ -49,6 +51,7 @@ _UNNAMED = "\0"  # --view with no name; no file can be called this
 @options.as_json
 def command(
     source: Loaded,
+    goal: GoalOptions,
     limits: LimitOptions,
     jobs: int,
     shorten: float | None,
@@ -68,6 +71,7 @@ def command(
         with progress_bar() as progress:
             result = solver.solve(
                 source.position,
+                **goal,
                 **limits,
                 jobs=jobs,
                 shorten=BRIEF if shorten is None else shorten,
@@ -91,6 +95,10 @@ def command(
     if result.moves:
         say()
         say_line(result.position, result.moves)
+    if result.most_runs and (line := result.most_runs_moves):
+        runs, moves = plural(result.most_runs, "run"), plural(len(line), "move")
+        say(f"\n{runs} can still be finished, in {moves}. That is the most that was found.\n")
+        say_line(result.position, line)
     for strategy, counts in (result.stats or {}).items():
         say(f"\n{strategy}", err=True)
         say("\n".join(f"  {name:42}{count:>14,}" for name, count in counts.items()), err=True)

@@ -1,17 +1,23 @@
 """Verdicts in words."""
 
-from solver.analysis.bound import length_text
 from solver.analysis.placements import MOST_PLACEMENTS
 from solver.cli.answers import card_name
 from solver.cli.options import LimitOptions
+from solver.game.bound import length_text
 from solver.game.cards import shown_as
 from solver.game.deck import unseen_cards
 from solver.game.errors import plural
+from solver.game.goal import WIN
 from solver.game.limits import format_size, limits_from
 from solver.game.result import UNDECIDED, UNWINNABLE, VERDICTS, Placements, Result
 
 
 def verdict_text(result: Result, limits: LimitOptions) -> str:
+    goal = f"Goal: {result.goal}.\n" if result.goal else ""
+    return goal + _finding_text(result, limits)
+
+
+def _finding_text(result: Result, limits: LimitOptions) -> str:
     if result.placements:
         return _placements_text(result, result.placements, limits)
     if result.verdict == UNDECIDED:
@@ -22,7 +28,8 @@ def verdict_text(result: Result, limits: LimitOptions) -> str:
     if result.verdict == UNWINNABLE:
         size = plural(result.exhausted or 0, "position")
         return f"unwinnable: exhausted {size} ({spent})\n{result.why}"
-    return f"{length_text(result.position, result.moves, result.lower_bound)} ({spent})"
+    length = length_text(result.position, result.moves, result.lower_bound, result.goal or WIN)
+    return f"{length} ({spent})"
 
 
 def limit_text(limit: str | None, given: LimitOptions) -> str:

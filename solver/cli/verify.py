@@ -7,7 +7,7 @@ import click
 import solver
 from solver.cli import options
 from solver.cli.answers import say_json
-from solver.cli.options import LimitOptions, RuleOptions
+from solver.cli.options import GoalOptions, LimitOptions, RuleOptions
 from solver.cli.output import REFUTED, UNCONFIRMED, say
 from solver.cli.progress import progress_bar
 from solver.cli.source import played_game
@@ -25,6 +25,7 @@ _STATUS = {"confirmed": 0, "refuted": REFUTED, "unconfirmed": UNCONFIRMED}
 @click.option(
     "--proof", type=options.PATH, metavar="F", help="Check this certificate, with no search."
 )
+@options.goal
 @options.limits
 @options.as_json
 def command(
@@ -33,6 +34,7 @@ def command(
     rules: RuleOptions,
     deals: Path | None,
     proof: Path | None,
+    goal: GoalOptions,
     limits: LimitOptions,
     as_json: bool,
 ) -> int:
@@ -43,7 +45,14 @@ def command(
     """
     with progress_bar() as progress:
         found = solver.verify(
-            source, moves=moves, proof=proof, deals=deals, **rules, **limits, progress=progress
+            source,
+            moves=moves,
+            proof=proof,
+            deals=deals,
+            **goal,
+            **rules,
+            **limits,
+            progress=progress,
         )
     if as_json:
         say_json(found)

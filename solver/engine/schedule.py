@@ -13,12 +13,13 @@ from solver.engine.board.packing import Packed, decode_line
 from solver.engine.relaxed.known import Known
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE
-from solver.engine.strategies import STRATEGIES
+from solver.engine.strategies import STRATEGIES, strategies_for
 from solver.engine.strategy import Loss, Step, Strategy, Task, Win, Writing
 from solver.engine.turns import Turns
 from solver.engine.win.first_attempt import FirstAttempt, make_first_attempt
 from solver.engine.win.restarts import ATTEMPTS, burst_after
 from solver.game.limits import LEAST_MEMORY, Limits, Progress, unwatched
+from solver.game.moves import Line
 from solver.game.platform import IN_BROWSER
 from solver.game.position import Position
 from solver.game.result import Stats
@@ -50,6 +51,7 @@ class _Race:
     spent: list[int]  # by each worker, since the first attempt
     memory: Memory  # the first worker's
     known: Known | None  # a cache for all, unless runs must repeat
+    best: Line  # as in a `Task`
     runs: list["_Running"] = field(default_factory=list)
     finish: float = math.inf  # no worker need go beyond this many nodes of its own
 
@@ -85,8 +87,10 @@ def search(
     stats: bool = False,
     first: FirstAttempt | None = None,
     repeatable: bool = False,
+    best: Line = (),
 ) -> Conclusion:
-    """Decide a settled position within the limits. Its `first` attempt may have been made.
+    """Decide a settled position within the limits. Its `first` attempt may have been made, and
+    then brings the goal. `best` is a line to that with too many moves.
 
     Under a time limit the workers help each other, so that which line is found depends on their
     pace. If it must be `repeatable`, they work as under a node limit alone. For an `exact_cover`
@@ -99,24 +103,27 @@ def search(
             win, ATTEMPTS.name, None, first.nodes, _stats_of([], first) if stats else None
         )
     deadline = time.perf_counter() + limits.seconds - first.seconds
-    jobs = 1 if IN_BROWSER else jobs
+    jobs = 1 if IN_BROWSER or first.packed.goal.within else jobs
     jobs = max(1, min(jobs, limits.memory // LEAST_MEMORY, limits.nodes - first.nodes))
     memory = Memory(limits.memory - (jobs - 1) * _memory_of_others(limits, jobs))
     shares_cache = jobs > 1 and limits.timeout is not None and not repeatable
     shared = Known(memory.share()) if shares_cache else None
     starving_from = _NEVER if exact_cover else _STARVING_FROM
-    race = _Race(first.packed, limits, starving_from, first, deadline, [0] * jobs, memory, shared)
-    best = _work(race, 0, progress) if jobs == 1 else _work_together(race, progress)
+    race = _Race(
+        first.packed, limits, starving_from, first, deadline, [0] * jobs, memory, shared, best
+    )
+    found = _work(race, 0, progress) if jobs == 1 else _work_together(race, progress)
     counted = _stats_of(race.runs, first) if stats else None
-    return best._replace(nodes=first.nodes + sum(race.spent), stats=counted)
+    return found._replace(nodes=first.nodes + sum(race.spent), stats=counted)
 
 
-def write_down(position: Position, finder: str | None, memory_limit: int) -> Iterator[Writing]:
+def write_down(packed: Packed, finder: str | None, memory_limit: int) -> Iterator[Writing]:
     """The certificate of a loss, by the strategy that found it or else by the first that can."""
-    strategy = next(m for m in STRATEGIES if m.certify and finder in (None, m.name))
+    able = (own for own in strategies_for(packed) if own.certify)
+    strategy = next(own for own in STRATEGIES if own.name == finder) if finder else next(able)
     assert strategy.certify
     memory = Memory(memory_limit)
-    task = Task(Packed(position), memory, cache(lambda: Known(memory)))
+    task = Task(packed, memory, cache(lambda: Known(memory)))
     return strategy.certify(task)
 
 
@@ -134,7 +141,11 @@ def _work_together(race: _Race, progress: Progress) -> Conclusion:
 
 def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
     memory = Memory(_memory_of_others(race.limits, race.jobs)) if worker else race.memory
-    strategies = {m.name: m for m in STRATEGIES if not m.is_one_search or race.known or worker == 0}
+    strategies = {
+        own.name: own
+        for own in strategies_for(race.packed)
+        if not own.is_one_search or race.known or worker == 0
+    }
     running, own_cache = dict[str, _Running](), race.known
     spent_first, is_stuck = race.first.nodes, race.first.is_stuck
     turns = Turns(race.packed.position, is_stuck * burst_after(spent_first))
@@ -157,7 +168,7 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
             strategy = strategies[turn := turns.next(strategies.values(), nodes)]
             if turn not in running:
                 parts = race.packed, memory.share(), known, race.starving_from
-                task = Task(*parts, worker, race.jobs, is_stuck)
+                task = Task(*parts, worker, race.jobs, is_stuck, best=race.best)
                 running[turn] = _Running(strategy, task)
             # 3. Give it a slice.
             try:
@@ -185,7 +196,7 @@ def _work(race: _Race, worker: int, progress: Progress) -> Conclusion:
 def _stats_of(runs: list[_Running], first: FirstAttempt) -> Stats:
     """Summed over the workers. The first attempt counts as an attempt."""
     stats: Stats = {}
-    for strategy in STRATEGIES:
+    for strategy in strategies_for(first.packed):
         own, counts = [run for run in runs if run.strategy is strategy], Counter[str]()
         for run in own:
             counts.update(run.task.counts)
@@ -196,8 +207,9 @@ def _stats_of(runs: list[_Running], first: FirstAttempt) -> Stats:
             **counts,
         }
     own_counts = {"nodes": first.nodes, "seconds": first.seconds, "attempts": 1}
-    for name, count in (own_counts | {"out of moves": first.is_stuck}).items():
-        stats[ATTEMPTS.name][name] = round(stats[ATTEMPTS.name][name] + count, 6)
+    if attempts := stats.get(ATTEMPTS.name):
+        for name, count in (own_counts | {"out of moves": first.is_stuck}).items():
+            attempts[name] = round(attempts[name] + count, 6)
     return stats
 
 

@@ -7,12 +7,13 @@ None if it can do no more.
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 from solver.engine.board.packing import Packed
 from solver.engine.runtime.memory import Memory
 from solver.engine.runtime.search import SLICE, Search
 from solver.engine.runtime.status import PAUSED
+from solver.game.goal import GoalKind
 from solver.game.moves import Line
 from solver.game.result import Facts
 
@@ -50,6 +51,10 @@ class Share(NamedTuple):
     hopeful: int = 0  # it has resisted, and the relaxed game has found hope
     hopeful_with_stock: int = 0
 
+    @classmethod
+    def throughout(cls, part: int) -> Self:
+        return cls(*[part] * len(cls._fields))
+
 
 @dataclass
 class Task:
@@ -63,6 +68,7 @@ class Task:
     workers: int = 1
     is_stuck: bool = False  # an attempt has run out of moves
     slice: int = SLICE  # the most nodes that the next step may spend
+    best: Line = ()  # a line to the goal that has too many moves
     counts: Counter[str] = field(default_factory=Counter)  # for `--stats`
 
 
@@ -85,6 +91,7 @@ class Strategy(NamedTuple):
     name: str
     share: Share
     run: Callable[[Task], Run]
+    goals: tuple[GoalKind, ...]  # those for which what it finds is true; it is given no other
     # For one that can return a `Loss`: proves it again, slice by slice. Ends if memory does.
     certify: Callable[[Task], Iterator[Writing]] | None = None
     counters: tuple[str, ...] = ()  # that it always reports in `Task.counts`

@@ -12,6 +12,7 @@ from solver.game.deck import Locator, check_shape, removed_runs, unseen_cards
 from solver.game.doubts import Draft, Spot
 from solver.game.errors import IllegalMoveError, InputError
 from solver.game.games import GAMES, SIMPLE_SIMON, game_named, usual_game
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import Verdict
@@ -42,6 +43,7 @@ class Loaded:
     moves: Line = ()
     played: bool = False  # whether `position` is the table after the moves, as in a save
     verdict: Verdict | None = None
+    goal: Goal = WIN  # that the verdict is for
     why: str | None = None
     covered: tuple[int, ...] = ()
     seed: int | None = None

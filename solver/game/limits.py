@@ -44,6 +44,12 @@ class Limits:
         """For one of several searches that share the time limit, if there is one."""
         return self if self.timeout is None else replace(self, timeout=max(seconds, 1e-6))
 
+    def less(self, nodes: int) -> Self:
+        """What is left once so many have been spent."""
+        return (
+            self if self.max_nodes is None else replace(self, max_nodes=max(1, self.nodes - nodes))
+        )
+
 
 def limits_from(
     timeout: float | None = None, max_nodes: int | None = None, memory: int | str | None = None

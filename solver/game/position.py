@@ -122,7 +122,7 @@ def has_unknown(position: Position) -> bool:
     return UNKNOWN in cards_of(position)
 
 
-def deals_left(position: Position) -> int:
+def deals_left(position: Position | Table) -> int:
     """The last deal may be too short to reach every column."""
     return -(-len(position.stock) // len(position.columns))
 

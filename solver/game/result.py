@@ -1,9 +1,10 @@
 """What a search found."""
 
 from dataclasses import dataclass
-from typing import Final, Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Final, Generic, Literal, NamedTuple, Self, TypeAlias, TypeVar
 
 from solver.game.answers import Answer, optional, unprinted
+from solver.game.goal import Goal
 from solver.game.moves import Move
 from solver.game.position import Position
 from solver.game.score import windows_score
@@ -25,6 +26,11 @@ class Facts(NamedTuple):
     covered: tuple[int, ...]  # by column: how many of its first cards are never uncovered
     empties_a_column: bool
     finishes_a_run: bool
+
+    @classmethod
+    def none_of(cls, position: Position) -> Self:
+        """Those of a proof that shows nothing but the loss."""
+        return cls((0,) * len(position.columns), empties_a_column=True, finishes_a_run=True)
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,8 @@ class Result(Answer):
     total_seconds: float = 0.0
     """With shortening and the replay."""
     method: str | None = None
-    """What decided it: "best-first", "depth-first", "relaxation" or "scrutiny"."""
+    """What decided it: "best-first", "depth-first", "relaxation" or "scrutiny", or under a limit
+    on the moves "beam" or "A*"."""
     limit: str | None = None
     """For `unknown`, the limit that was hit: "timeout", "max-nodes" or "memory"."""
     exhausted: int | None = None
@@ -91,6 +98,12 @@ class Result(Answer):
     """For `unwinnable`, how many of each column's first cards can never be uncovered."""
     cause: Cause | None = optional()
     """For `unwinnable`, the facts behind `why`."""
+    goal: Goal | None = optional()
+    """If one was set, the verdict and the moves are for that."""
+    most_runs: int | None = optional()
+    """For `unwinnable`, the most runs that a brief search could finish."""
+    most_runs_moves: tuple[Move, ...] | None = optional()
+    """The line that finishes them."""
     seed: int | None = None
     numbering: str | None = None
     placements: Placements | None = optional()

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
-from solver.analysis.bound import length_text, lower_bound
 from solver.formats.typed.printing import move_texts
+from solver.game.bound import length_text, lower_bound
 from solver.game.errors import plural
 from solver.game.frames import frame_of
+from solver.game.goal import WIN, Goal, cards_in_play
 from solver.game.moves import Line
 from solver.game.places import places_along
 from solver.game.position import Position, as_shown, cards_of
@@ -22,8 +23,8 @@ _PARTS_BESIDE = """<link rel="stylesheet" href="table.css">
 <link rel="stylesheet" href="replay.css">
 <script type="module" src="replay.js"></script>"""
 _ENDINGS = {
-    UNWINNABLE: "This deal cannot be won.",
-    UNDECIDED: "The search ran out before it could say whether this deal can be won.",
+    UNWINNABLE: "This deal cannot {}.",
+    UNDECIDED: "The search ran out before it could say whether this deal can {}.",
 }
 
 
@@ -34,15 +35,18 @@ def page(
     title: str,
     why: str | None,
     covered: Sequence[int],
+    goal: Goal = WIN,
     stands_alone: bool = True,
 ) -> str:
     """One that does not stand alone takes its style and its script from beside the coach's page."""
-    won, length = position.play(*moves).won, len(moves)
-    if won:
-        summary = length_text(position, moves, lower_bound(position))
-        ending = f"Won in {length} moves."
+    length = len(moves)
+    aim = "be won" if goal == WIN else f"give {goal}"
+    if cards_in_play(position.play(*moves)) <= goal.cards_kept(position):
+        summary = length_text(position, moves, lower_bound(position, goal), goal)
+        feat = "Won" if goal.runs is None else f"{plural(goal.runs, 'run')} finished"
+        ending = f"{feat} in {plural(length, 'move')}."
     elif verdict in _ENDINGS and not moves:
-        summary, ending = verdict, _ENDINGS[verdict]
+        summary, ending = verdict, _ENDINGS[verdict].format(aim)
     else:
         summary, ending = f"{plural(length, 'move')} played", "End of the moves." * bool(moves)
     is_lost = verdict == UNWINNABLE and not moves

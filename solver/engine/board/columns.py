@@ -49,6 +49,8 @@ GAME = np.dtype(
         ("removal", "i8"),
         ("strict", "i8"),
         ("decks", "i8"),
+        ("kept", "i8"),  # cards that may still be in play when the goal is met
+        ("in_stock", "i8", (MAX_DEALS + 1,)),  # cards, by deals left
         ("used", "i8"),  # columns interned so far
         ("stock", "u1", (MAX_DEALS + 1, 16)),  # by deals left, then column
     ],

@@ -66,5 +66,5 @@ def dealt_like(opening: Position, seeds: Sequence[int]) -> list[Packed]:
     for listing, names in zip(listings, map(tuple, CARD_NAMES[cards].tolist()), strict=True):
         *columns, stock = map(names.__getitem__, piles)
         position = Position(tuple(columns), opening.hidden, stock, opening.rules, opening.game)
-        packed.append(Packed(position, listing))
+        packed.append(Packed(position, listing=listing))
     return packed

@@ -89,7 +89,19 @@ def copy_row(source: Array, target: Array) -> None:
 
 
 @kernel
+def runs_to_go(space: Space, row: Array) -> int:
+    """Those that must still be finished to meet the goal."""
+    cards: int = space.game.in_stock[row[DEALS_LEFT]]
+    for index in range(space.game.width):
+        cards += space.columns[row[index]].cards
+    return int((cards - space.game.kept) // KING)
+
+
+@kernel
 def is_won(space: Space, row: Array) -> bool:
+    """Whether the goal's runs are finished. The search itself must heed any limit on the moves."""
+    if space.game.kept:
+        return runs_to_go(space, row) <= 0
     left: int = row[DEALS_LEFT]
     for index in range(space.game.width):
         left |= row[index]
@@ -98,7 +110,7 @@ def is_won(space: Space, row: Array) -> bool:
 
 @kernel
 def moves_owed(space: Space, row: Array) -> int:
-    """No win from here is shorter, and no move lowers this by more than one."""
+    """No whole win from here is shorter, and no move lowers this by more than one."""
     owed = wide(row[DEALS_LEFT])
     for index in range(space.game.width):
         owed += space.columns[row[index]].owed

@@ -43,6 +43,7 @@ from solver.engine.runtime.sizes import MAX_CARDS, MAX_DEALS, MAX_WIDTH
 from solver.game.cards import RANK, SUITS, Card, face
 from solver.game.errors import InputError, plural
 from solver.game.games import GAMES
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.position import Position, cards_of, deals_left
 
@@ -59,6 +60,7 @@ LISTING = np.dtype(
         ("strict", "i1"),
         ("decks", "i1"),
         ("deals_left", "i1"),
+        ("kept", "i1"),  # cards that may still be in play when the goal is met
         ("heights", "i1", (MAX_WIDTH,)),
         ("hidden", "i1", (MAX_WIDTH,)),
         ("cards", "u1", (128,)),  # column by column, then the stock, then zeros
@@ -67,15 +69,15 @@ LISTING = np.dtype(
 Listing: TypeAlias = Annotated[Struct, LISTING]
 
 
-def listing_of(position: Position) -> Struct:
-    """A position and its rules as one struct."""
+def listing_of(position: Position, goal: Goal = WIN) -> Struct:
+    """A position, its rules and its goal as one struct."""
     rules, columns = position.rules, position.columns
     cards = sum(map(len, columns), len(position.stock))
     if not 0 < len(columns) <= MAX_WIDTH or cards > MAX_CARDS or deals_left(position) > MAX_DEALS:
         most = f"{MAX_WIDTH} columns, {MAX_CARDS} cards and {MAX_DEALS} deals"
         raise InputError(f"the engine holds at most {most}")
     options = _REMOVALS[rules.removal], rules.dealing == "strict", GAMES[position.game].decks
-    fields = bytearray((len(columns), *options, deals_left(position)))
+    fields = bytearray((len(columns), *options, deals_left(position), goal.cards_kept(position)))
     fields += bytes(map(len, columns)).ljust(MAX_WIDTH, b"\0")
     fields += bytes(position.hidden).ljust(MAX_WIDTH, b"\0")
     fields.extend(map(CARD_CODES.__getitem__, cards_of(position)))
@@ -85,10 +87,10 @@ def listing_of(position: Position) -> Struct:
 class Packed:
     """A position as arrays, from which each search makes a space of its own."""
 
-    def __init__(self, position: Position, listing: Listing = None) -> None:
-        self.position = position
+    def __init__(self, position: Position, goal: Goal = WIN, listing: Listing = None) -> None:
+        self.position, self.goal = position, goal
         self.deals_left = deals_left(position)
-        self.listing = listing_of(position) if listing is None else listing
+        self.listing = listing_of(position, goal) if listing is None else listing
 
     def open(self, memory: Memory) -> tuple[Space, Array]:
         """A fresh space, and the position's row in it."""
@@ -108,11 +110,11 @@ class Packed:
                 )
 
 
-def new_space(memory: Memory) -> Space:
+def new_space(memory: Memory, size: int = _FIRST_COLUMNS) -> Space:
     """One to `unpack` into."""
-    columns = memory.empty("columns", _FIRST_COLUMNS, COLUMN)
+    columns = memory.empty("columns", size, COLUMN)
     columns[:1].view(np.uint8).fill(0)
-    return Space(columns, memory.empty("slots", 2 * _FIRST_COLUMNS, np.dtype("u4")), struct(GAME))
+    return Space(columns, memory.empty("slots", 2 * size, np.dtype("u4")), struct(GAME))
 
 
 def widened(space: Space, memory: Memory) -> Space:
@@ -131,7 +133,7 @@ def unpack(listing: Listing, space: Space, row: Row) -> None:
     """Make a space that of a position, whatever it held before, and write the position's row."""
     game, card = space.game, 0
     game.width, game.removal = listing.width, listing.removal
-    game.strict, game.decks = listing.strict, listing.decks
+    game.strict, game.decks, game.kept = listing.strict, listing.decks, listing.kept
     forget_columns(space)
     wipe(row)
     for index in range(game.width):
@@ -145,6 +147,10 @@ def unpack(listing: Listing, space: Space, row: Row) -> None:
     for left in range(listing.deals_left, 0, -1):
         for index in range(game.width):
             game.stock[left, index], card = listing.cards[card] or NO_CARD, card + 1
+    for left in range(1, listing.deals_left + 1):
+        game.in_stock[left] = game.in_stock[left - 1]
+        for index in range(game.width):
+            game.in_stock[left] += game.stock[left, index] != NO_CARD
 
 
 def cards_in(space: Space, column: int) -> tuple[tuple[Card, ...], int]:

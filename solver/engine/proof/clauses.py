@@ -31,7 +31,7 @@ class Clauses:
         self._outlines: dict[int, dict[int, Array]] = {}  # by key, then by their choices
         self._positions: list[Clause] = []
         self._written = 0  # covers
-        self._columns: dict[int, str] = {}  # as text, by number
+        self._texts = RowTexts(position)
 
     def __len__(self) -> int:
         return len(self._outlines) + len(self._positions) + len(self._covers)
@@ -47,7 +47,7 @@ class Clauses:
                 self._add_outline(words.copy())
             else:
                 name = "held" if kind == HELD_NOTE else "position"
-                self._positions.append([name, self._position_text(words.tolist(), space)])
+                self._positions.append([name, self._texts.of(words.tolist(), space)])
         journal.facts["noted"] = 0
 
     def __iter__(self) -> Iterator[Clause]:
@@ -91,9 +91,17 @@ class Clauses:
         if piles:
             yield ["cover", numbers[beneath], deal, [_pile(word) for word in piles]]
 
-    def _position_text(self, row: list[int], space: Space) -> str:
-        width, stock = len(self._position.columns), len(self._position.stock)
-        left = max(0, stock - width * (deals_left(self._position) - row[DEALS_LEFT]))
+
+class RowTexts:
+    """Rows as a certificate writes them."""
+
+    def __init__(self, start: Position) -> None:
+        self._start = start
+        self._columns: dict[int, str] = {}  # by number
+
+    def of(self, row: list[int], space: Space) -> str:
+        width, stock = len(self._start.columns), len(self._start.stock)
+        left = max(0, stock - width * (deals_left(self._start) - row[DEALS_LEFT]))
         return "/".join([str(left), *(self._column_text(number, space) for number in row[:width])])
 
     def _column_text(self, number: int, space: Space) -> str:

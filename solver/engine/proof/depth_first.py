@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from solver.engine.board.columns import EMPTY, KING, NO_CARD, Space, length_of
+from solver.engine.board.columns import EMPTY, KING, Space, length_of
 from solver.engine.board.keys import key_of
 from solver.engine.board.moves import (
     DEAL,
@@ -156,14 +156,13 @@ def _retreat(walk: Walk) -> bool:
 @kernel
 def _survey(space: Space, walk: Walk, facts: Struct) -> int:
     """Note the facts of the position in hand, and return a number that changes with its breaks."""
-    row, breaks, cards = walk.rows[IN_HAND], 0, 0
+    row, breaks = walk.rows[IN_HAND], 0
+    cards = space.game.in_stock[row[DEALS_LEFT]]
     for index in range(space.game.width):
         column = space.columns[row[index]]
         breaks, cards = breaks + column.breaks, cards + column.cards
         facts.empties |= row[index] == EMPTY
         facts.finishes |= length_of(column.run) == KING
-        for number in range(1, row[DEALS_LEFT] + 1):
-            cards += space.game.stock[number, index] != NO_CARD
     walk.state.cards = max(walk.state.cards, cards)
     facts.finishes |= cards < walk.state.cards
     return int(breaks + LEVELS_TO_A_DEAL * row[DEALS_LEFT])

@@ -21,7 +21,7 @@ class Exhaustion(Search):
     """The complete search. With a `relaxed_game` it prunes, and if it `counts` it goes past wins.
 
     If it `refers`, it stops at each position with no stock for which the relaxed game has hope,
-    until it is told what to make of that.
+    until it is told what to make of that. Unless it `asks`, the relaxed game only takes notes.
     """
 
     def __init__(
@@ -32,13 +32,14 @@ class Exhaustion(Search):
         relaxed_game: RelaxedGame | None,
         counts: bool = False,
         refers: bool = False,
+        asks: bool = True,
     ) -> None:
         packed.check_copies()
         self._memory = memory
         self.space, start = packed.open(memory)
         self._judge = guide.judge(self.space.game, packed.deals_left, memory)
         self._state = struct(depth_first.STATE)
-        self._state["counts"], self._state["prunes"] = counts, relaxed_game is not None
+        self._state["counts"], self._state["prunes"] = counts, asks and relaxed_game is not None
         self._state["refers"] = refers
         self._relaxed_game = relaxed_game or RelaxedGame(Known(memory), memory)
         self._visited = Fingerprints(memory)

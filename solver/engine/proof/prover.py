@@ -1,9 +1,12 @@
-"""The two strategies that seek a proof of loss, and the unpruned count of positions.
+"""The strategies that seek a proof of loss, and the unpruned count of positions.
 
-Both are the complete depth-first search, which asks the relaxed game as it goes. *Proof* goes into
-every position that has hope. If it meets many with no stock, it is *drowning* in shuffles, and
-*scrutiny* starts beside it, which looks closer at each such position before it goes in. Some deals
-yield to only one of the two, so neither replaces the other.
+For the win there are two. Both are the complete depth-first search, which asks the relaxed game as
+it goes. *Proof* goes into every position that has hope. If it meets many with no stock, it is
+*drowning* in shuffles, and *scrutiny* starts beside it, which looks closer at each such position
+before it goes in. Some deals yield to only one of the two, so neither replaces the other.
+
+A lost game may still finish runs, so for fewer runs there are two others. *No run* is the proof,
+whose loss counts only if it shows that no run can be finished. *Exhaustion* prunes nothing.
 """
 
 from collections.abc import Generator, Iterator
@@ -35,7 +38,10 @@ _DROWNING_SHARE = 1 / 3  # of the memory: with more, a drowning proof would crow
 class _Prover:
     """One complete search. With `keeps_notes` its journal has all that the proof rests on."""
 
-    def __init__(self, task: Task, *, scrutinizes: bool, keeps_notes: bool = False) -> None:
+    def __init__(
+        self, task: Task, *, scrutinizes: bool = False, asks: bool = True, keeps_notes: bool = False
+    ) -> None:
+        self._asks = asks
         self._task, self._scrutinizes, self._memory = task, scrutinizes, task.memory.share()
         self.relaxed_game = RelaxedGame(
             task.known(),
@@ -52,7 +58,9 @@ class _Prover:
         task, status = self._task, PAUSED
         try:
             tables = tuned(task.packed.position.game, "elusive"), self._memory, self.relaxed_game
-            self.search = Exhaustion(task.packed, *tables, refers=self._scrutinizes)
+            self.search = Exhaustion(
+                task.packed, *tables, refers=self._scrutinizes, asks=self._asks
+            )
             while status in (PAUSED, REFERRED):
                 if status == REFERRED and (line := (yield from self._scrutinize())):
                     return Win("scrutiny", line)
@@ -67,7 +75,7 @@ class _Prover:
 
     @property
     def _is_drowning(self) -> bool:
-        return not self._scrutinizes and self.search.stockless >= _DROWNING
+        return self._asks and not self._scrutinizes and self.search.stockless >= _DROWNING
 
     def _slice(self) -> Generator[Step, None, int]:
         before, status = self.search.nodes, self.search.advance(self._task.slice)
@@ -75,7 +83,7 @@ class _Prover:
         yield Step(
             spent,
             is_roomy=self.relaxed_game.most_spare >= 2,
-            is_hopeful=self.search.positions > 1,
+            is_hopeful=self._asks and self.search.positions > 1,
             is_drowning=self._is_drowning,
         )
         return status
@@ -94,20 +102,27 @@ class _Prover:
         return scrutiny.line
 
     def _loss(self) -> Loss:
+        if not self._asks:
+            return Loss("depth-first", self.nodes, Facts.none_of(self._task.packed.position))
         how = "relaxation" if self.search.positions == 1 else "depth-first"
         facts = _facts(self._task.packed, self.relaxed_game.known, self.search)
         return Loss("scrutiny" if self._used_cases else how, self.nodes, facts)
 
 
-def _prove(task: Task, *, scrutinizes: bool) -> Run:
+def _prove(task: Task, **options: bool) -> Run:
     """None if memory runs out. Scrutiny may need less, so it then has its turn."""
     try:
-        return (yield from _Prover(task, scrutinizes=scrutinizes).run())
+        return (yield from _Prover(task, **options).run())
     except OutOfRoomError:
         yield Step(0, is_drowning=True)
         return None
     finally:
         task.memory.release()
+
+
+def _prove_no_run(task: Task) -> Run:
+    found = yield from _prove(task)
+    return None if isinstance(found, Loss) and found.facts.finishes_a_run else found
 
 
 def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:
@@ -124,11 +139,11 @@ def _facts(packed: Packed, known: Known, search: Exhaustion) -> Facts:
     return Facts(tuple(covered), empties, finishes)
 
 
-def _write_down(task: Task, *, scrutinizes: bool) -> Iterator[Writing]:
+def _write_down(task: Task, **options: bool) -> Iterator[Writing]:
     """The same search alone, noting all that it rests on."""
     clauses = Clauses(task.packed.position)
     try:
-        prover = _Prover(task, scrutinizes=scrutinizes, keeps_notes=True)
+        prover = _Prover(task, **options, keeps_notes=True)
         steps = prover.run()
         while True:
             next(steps)
@@ -145,8 +160,9 @@ def _write_down(task: Task, *, scrutinizes: bool) -> Iterator[Writing]:
 PROOF = Strategy(
     "proof",
     Share(stuck=1, cramped=2, early=1, late=3, late_with_stock=5, hopeful=2, hopeful_with_stock=4),
-    partial(_prove, scrutinizes=False),
-    partial(_write_down, scrutinizes=False),
+    _prove,
+    ("win",),
+    _write_down,
     COUNTERS,
     lead=1,
     is_one_search=True,
@@ -155,11 +171,21 @@ SCRUTINY = Strategy(
     "scrutiny",
     PROOF.share,
     partial(_prove, scrutinizes=True),
+    ("win",),
     partial(_write_down, scrutinizes=True),
     ("scrutinies", "definite courses"),
     patience=4,
     is_one_search=True,
     waits_for_drowning=True,
+)
+NO_RUN = PROOF._replace(name="no run", run=_prove_no_run, goals=("runs",))
+EXHAUSTION = Strategy(
+    "exhaustion",
+    Share.throughout(1)._replace(fresh=0),
+    partial(_prove, asks=False),
+    ("runs",),
+    partial(_write_down, asks=False),
+    is_one_search=True,
 )
 
 

@@ -31,6 +31,10 @@ def minus(first: Lanes, second: Lanes) -> Lanes:
     return first - second
 
 
+def least(first: Lanes, second: Lanes) -> Lanes:
+    return np.minimum(first, second)
+
+
 def faded(lanes: Lanes, gates: Lanes) -> Lanes:
     """Each lane times its gate, which is from 0 to 256 256ths, rounded."""
     return (lanes.astype(np.int32) * gates + 128 >> 8).astype(np.int16)

@@ -17,6 +17,7 @@ from solver.game.games import GAMES, MRS_MOP, SPIDER
 
 FOLDER = Path(__file__).parent
 TUNED_FILE = FOLDER / "weights.json"
+_NETWORK_SUFFIXES = {"elusive": "-elusive", "beam": "-beam", "goal": "-beam"}
 _WORST_POINTS = 60
 _BLUR = 0.04  # of each output weight, for a spread of 1
 
@@ -45,7 +46,7 @@ def family_of(game: str) -> str:
 
 
 def network_name(game: str, kind: str) -> str:
-    return family_of(game) + f"-{kind}" * (kind in ("elusive", "beam"))
+    return family_of(game) + _NETWORK_SUFFIXES.get(kind, "")
 
 
 @cache
@@ -59,7 +60,8 @@ def tuned(game: str, kind: str) -> Guide:
     """With one of the sets of weights that `bench.training.tune` writes.
 
     "search" finds wins, and "hard" those that it misses. "elusive" is for the wins that resist
-    those, and "beam" shortens wins. Each of these two has a network of its own.
+    those, and "beam" shortens wins. Each of these two has a network of its own. "goal" shortens
+    a line to fewer runs, with the network of "beam".
     """
     weights = Weights(**json.loads(TUNED_FILE.read_text())[f"{family_of(game)} {kind}"])
     network = _trained(network_name(game, kind))

@@ -23,6 +23,17 @@ class Weights(NamedTuple):
     slack: int = 1000  # behind the best of its turn, beyond which a position's deal is estimated
     worst_habit: int = 10_000  # a move whose own points are more is not scored
     worst_change: int = 10_000  # one that adds more to the score, with those points, is not queued
+    # In a beam for a goal short of the win:
+    network: int = 0  # how much of all the above counts, in 64ths
+    distance: int = (
+        0  # each move of the estimated distance, whose prices follow, in 64ths of a move
+    )
+    dig: int = 0  # for a run, each run that lies on it
+    long_dig: int = 0  # further, for each of its cards but one
+    king_dig: int = 0  # how much more a run on top counts if a king heads it
+    break_dig: int = 0  # or if it lies on a break
+    dealt: int = 0  # a card of the next deal
+    wait: int = 0  # further, for each deal before its own
 
 
 WEIGHTS = np.dtype([(name, "i4") for name in Weights._fields])

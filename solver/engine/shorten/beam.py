@@ -16,15 +16,20 @@ from solver.engine.board.moves import (
     DEALS_LEFT,
     MOST_MOVES,
     MOVES,
+    OFF_TABLE,
     ROW,
     MoveCodes,
     MoveList,
     Rows,
+    copy_row,
     follow,
     generate,
     has_room,
     is_won,
     may_deal,
+    play,
+    source_of,
+    target_of,
 )
 from solver.engine.board.packing import Packed, encode_line, widened
 from solver.engine.runtime.bits import wide
@@ -44,6 +49,7 @@ from solver.engine.score.judge import (
     tend_effects,
 )
 from solver.engine.score.novelty import doublings
+from solver.engine.shorten.distance import MOVE, PRICES, begin_pricing, distance_of
 from solver.engine.win.frontier import Keys, line_to
 from solver.game.moves import Line, Move
 
@@ -80,12 +86,13 @@ _STATE = np.dtype(
 
 @bundle
 class _Tables(NamedTuple):
-    rows: Rows  # row 1 is the start
+    rows: Rows  # row 0 is scratch and row 1 the start
     candidates: Annotated[Array, _CANDIDATE]
     recent: Keys  # keys of candidates, each of which takes the slot of an older one
     best: MoveCodes  # the best line so far stays in the beam, so a narrow one has a win to improve
     moves: MoveList
     state: Annotated[Struct, _STATE]
+    prices: Annotated[Struct, PRICES]
 
 
 @kernel
@@ -138,7 +145,7 @@ def _sift(candidates: Array, state: Struct, variety: int) -> None:
 @inlined
 def _offer(tables: _Tables, key: int, score: int, move: int, deals_left: int) -> None:
     """A child of the row in hand. Of two ways to one position, the one that scores better stays."""
-    _, candidates, recent, _, _, state = tables
+    _, candidates, recent, _, _, state, _ = tables
     grade = min(max(score - _LOWEST_SCORE, 0) // _POINTS_TO_A_GRADE, _GRADES - 2)
     if grade >= state.queues[deals_left].cut:
         return
@@ -155,9 +162,26 @@ def _offer(tables: _Tables, key: int, score: int, move: int, deals_left: int) ->
     new.deals_left = deals_left
 
 
+@kernel
+def _aimed(
+    space: Space, tables: _Tables, weights: Struct, move: int, effect: Struct, score: int
+) -> int:
+    """The score of a child of the row in hand, for a goal short of the win."""
+    child = tables.rows[0]
+    copy_row(tables.rows[tables.state.expanded], child)
+    if move == DEAL or target_of(move) == OFF_TABLE:
+        play(space, child, move)
+    else:
+        child[source_of(move)], child[target_of(move)] = effect.source, effect.target
+    if is_won(space, child):
+        return _LOWEST_SCORE
+    distance = distance_of(space, weights, tables.prices, child)
+    return int((weights.network * score + weights.distance * distance) // MOVE)
+
+
 @inlined
 def _expand(space: Space, tables: _Tables, judge: Judge) -> None:
-    rows, _, _, best, moves, state = tables
+    rows, _, _, best, moves, state, _ = tables
     notes, row = judge.notes, rows[state.expanded]
     history, sums = history_of(space, rows, state.expanded), take_in_hand(space, judge, row, 0)
     total = generate(space, row, moves, state.splits)
@@ -169,16 +193,20 @@ def _expand(space: Space, tables: _Tables, judge: Judge) -> None:
         else:
             effect = notes.effects[find_effect(space, judge, row, move)]
         owed = sums.owed + effect.owed
-        if state.depth + 1 + owed < len(best):
+        if state.depth + 1 + owed * (space.game.kept == 0) < len(best):
             score = score_after(notes, sums, effect) + notes.weights.thrift * owed
             score += judge.network.habits[habit_of(history, move, kind_of(space, row, move))]
+            if space.game.kept:
+                score = _aimed(space, tables, notes.weights, move, effect, score)
             _offer(tables, sums.key + effect.key, score, move, row[DEALS_LEFT] - (move == DEAL))
 
 
 @entry
 def _sweep(space: Space, tables: _Tables, judge: Judge, until: int) -> int:
     """Search until `until` rows are expanded. After WON the last row is the won position."""
-    rows, candidates, _, best, _, state = tables
+    rows, candidates, _, best, _, state, prices = tables
+    if state.expanded == 0 and space.game.kept:
+        begin_pricing(space.game, judge.notes.weights, prices, rows[1, DEALS_LEFT])
     while state.expanded < until:
         # 1. Expand the rows of one depth.
         if not has_room(space):
@@ -230,6 +258,7 @@ class Beam(Search):
             encode_line(best),
             struct(MOVES),
             state,
+            memory.empty("prices", 1, PRICES)[0],
         )
         self._tables.rows[1] = start
 

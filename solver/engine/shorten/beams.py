@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 from solver.engine.board.moves import FREELY, TO_LENGTHEN
-from solver.engine.board.packing import Packed
+from solver.engine.board.packing import Packed, encode_line
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.search import SLICE
 from solver.engine.runtime.status import PAUSED, WON
 from solver.engine.score.guides import Guide, perturbed, tuned
 from solver.engine.shorten.beam import Beam
-from solver.engine.shorten.tidy import tidied
+from solver.engine.shorten.tidy import tidied_codes
 from solver.game.moves import Line, Move
-from solver.game.position import Position
 
 _FIRST_WIDTH = 32
 _WIDENING = 32
@@ -23,9 +22,9 @@ _TIDY_NODES = 20_000
 
 
 def shorter_lines(
-    position: Position, line: Line, memory_limit: int, nodes_left: Callable[[int], float]
-) -> Iterator[Line]:
-    """The best line so far, after each short slice. `nodes_left` is told the nodes spent.
+    packed: Packed, line: Line, memory_limit: int, nodes_left: Callable[[int], float]
+) -> Iterator[tuple[Line, int]]:
+    """The best line so far and the nodes, for each slice. `nodes_left` is told the nodes spent.
 
     A beam that is cut short gives nothing, so the last is as wide as the nodes left allow. One far
     narrower than the last would gain nothing. Every move is twice as slow a node, so a beam has
@@ -33,7 +32,10 @@ def shorter_lines(
     """
     spent, splits, last = 0, TO_LENGTHEN, 0
     widest = min(_WIDEST, memory_limit // _BYTES_PER_NODE // len(line))
-    width, guide = min(_FIRST_WIDTH, widest), tuned(position.game, "beam")
+    width, guide = (
+        min(_FIRST_WIDTH, widest),
+        tuned(packed.position.game, "goal" if packed.listing["kept"] else "beam"),
+    )
     for number in count():
         length, cost = len(line), 2 if splits == FREELY else 1
         affordable = nodes_left(spent) / length / cost
@@ -44,9 +46,9 @@ def shorter_lines(
         varied = perturbed(guide, number, _SPREAD) if width == widest else guide
         spent += width  # for its tables, so that an ending with few positions ends too
         try:
-            for line, nodes in swept(position, line, varied, width, splits, memory_limit):  # noqa: B020
+            for line, nodes in swept(packed, line, varied, width, splits, memory_limit):  # noqa: B020
                 spent += nodes * cost
-                yield line
+                yield line, nodes
         except OutOfRoomError:
             widest = width // 2
         last, width = width, min(_WIDENING * width, widest)
@@ -54,7 +56,7 @@ def shorter_lines(
 
 
 def swept(
-    position: Position,
+    packed: Packed,
     line: Sequence[Move],
     guide: Guide,
     width: int,
@@ -64,10 +66,11 @@ def swept(
     """The best line and the nodes, for each slice of one beam search."""
     memory = Memory(memory_limit)
     try:
-        search, status = Beam(Packed(position), guide, width, splits, memory, line), PAUSED
+        search, status = Beam(packed, guide, width, splits, memory, line), PAUSED
         while status == PAUSED:
             before, status = search.nodes, search.advance(SLICE)
-            best = tidied(position, search.line(), _TIDY_NODES) if status == WON else tuple(line)
-            yield best, search.nodes - before
+            if status == WON:
+                line = tidied_codes(packed, encode_line(search.line()), _TIDY_NODES)
+            yield tuple(line), search.nodes - before
     finally:
         memory.release()

@@ -20,22 +20,29 @@ from solver.engine.board.moves import (
     has_room,
     is_won,
     list_moves,
-    moves_owed,
     play,
 )
 from solver.engine.board.packing import Packed, widened
 from solver.engine.runtime.fingerprints import Fingerprints, Prints, insert, is_free, slot_of
-from solver.engine.runtime.kernel import Struct, bundle, entry, kernel, struct
+from solver.engine.runtime.kernel import Array, Struct, bundle, entry, kernel, struct
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.runtime.queue import PRIORITY_STEP, Queues, new_queues, pop, push
 from solver.engine.runtime.search import SLICE, Search
 from solver.engine.runtime.status import EXHAUSTED, FULL, NEEDS_COLUMNS, PAUSED, WON
+from solver.engine.shorten.owed import owed_for_goal
 from solver.engine.win.frontier import line_to
 from solver.game.limits import Limits
 from solver.game.moves import Line
-from solver.game.position import Position
 
-_STATE = np.dtype([("rows", "i8"), ("capacity", "i8"), ("bound", "i8"), ("longest", "i8")])
+_STATE = np.dtype(
+    [
+        ("rows", "i8"),
+        ("capacity", "i8"),
+        ("bound", "i8"),
+        ("longest", "i8"),
+        ("tallies", "i8", (4,)),
+    ]
+)
 
 
 @bundle
@@ -52,7 +59,7 @@ def _queue_children(space: Space, tables: _Tables, queues: Queues, node: int) ->
     for index in range(list_moves(space, row, tables.moves)):
         copy_row(row, child)
         play(space, child, tables.moves.codes[index])
-        estimate = depth_of(row) + 1 + moves_owed(space, child)
+        estimate = depth_of(row) + 1 + owed_for_goal(space, child, tables.state.tallies)
         if estimate <= tables.state.longest:
             push(queues, 0, PRIORITY_STEP * estimate, node, tables.moves.codes[index])
 
@@ -76,7 +83,7 @@ def _a_star(space: Space, tables: _Tables, queues: Queues, steps: int) -> int:
         if is_free(closed, slot_of(closed, key, check | 1)):
             insert(closed, key, check | 1)
             state.rows += 1
-            owed = moves_owed(space, row)
+            owed = owed_for_goal(space, row, state.tallies)
             state.bound = depth_of(row) + owed
             if is_won(space, row):
                 return WON
@@ -89,7 +96,7 @@ class Shortest(Search):
 
     def __init__(self, packed: Packed, longest: int, memory: Memory) -> None:
         self._memory = memory
-        self._space, start = packed.open(memory)
+        self.space, start = packed.open(memory)
         self._state = struct(_STATE)
         self._state["longest"] = longest
         self._closed = Fingerprints(memory)
@@ -105,12 +112,17 @@ class Shortest(Search):
     def bound(self) -> int:
         return int(self._state["bound"])
 
+    @property
+    def rows(self) -> Array:
+        """Of the positions that it has closed."""
+        return self._rows[1 : self.nodes + 1]
+
     def widen(self) -> None:
-        self._space = widened(self._space, self._memory)
+        self.space = widened(self.space, self._memory)
 
     def search(self, nodes: int) -> int:
         tables = _Tables(self._rows, self._closed.table, struct(MOVES), self._state)
-        return _a_star(self._space, tables, self._queues, nodes)
+        return _a_star(self.space, tables, self._queues, nodes)
 
     def line(self) -> Line:
         return line_to(self._rows, self.nodes)
@@ -129,11 +141,11 @@ class Shortest(Search):
             self._queues = self._queues._replace(entries=entries)
 
 
-def improvements(position: Position, line: Line, limits: Limits) -> Iterator[tuple[Line, int]]:
+def improvements(packed: Packed, line: Line, limits: Limits) -> Iterator[tuple[Line, int]]:
     """A line and a lower bound after each slice. They end equal unless nodes or memory run out."""
     memory = Memory(limits.memory)
     with suppress(OutOfRoomError):
-        search, status = Shortest(Packed(position), len(line) - 1, memory), PAUSED
+        search, status = Shortest(packed, len(line) - 1, memory), PAUSED
         while status == PAUSED and search.nodes < limits.nodes:
             status = search.advance(min(SLICE // 4, limits.nodes - search.nodes))
             line = search.line() if status == WON else line

@@ -11,7 +11,6 @@ import numpy as np
 from solver.engine.board.columns import Space
 from solver.engine.board.keys import key_of
 from solver.engine.board.moves import (
-    DEALS_LEFT,
     LAST_MOVE,
     MOST_MOVES,
     MOST_NEW_COLUMNS,
@@ -23,6 +22,7 @@ from solver.engine.board.moves import (
     depth_of,
     follow,
     has_room,
+    is_won,
     list_moves,
     play,
 )
@@ -31,6 +31,7 @@ from solver.engine.runtime.kernel import Array, Struct, bundle, entry, kernel, s
 from solver.engine.runtime.memory import Memory, OutOfRoomError
 from solver.engine.shorten.tidy import tidied
 from solver.engine.win.frontier import Keys, is_new, line_to
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Line, Move
 from solver.game.position import Position
 
@@ -88,7 +89,12 @@ def _hop(space: Space, hops: _Hops) -> int:
     return best
 
 
-def straightened(position: Position, line: Line, memory_limit: int) -> Line:
+@entry
+def _has_arrived(space: Space, hops: _Hops) -> bool:
+    return is_won(space, hops.rows[1])
+
+
+def straightened(position: Position, line: Line, memory_limit: int, goal: Goal = WIN) -> Line:
     """Passes are repeated while they gain. The shorter the line, the further each hop looks."""
     memory = Memory(memory_limit)
     try:
@@ -96,8 +102,8 @@ def straightened(position: Position, line: Line, memory_limit: int) -> Line:
             rows = max(
                 _FEWEST_ROWS, min(_ROWS_PER_PASS // len(line), _MOST_ROWS, memory_limit >> 10)
             )
-            shorter = _one_pass(Packed(position), line, rows, memory)
-            shorter = tidied(position, shorter, rows)
+            shorter = _one_pass(Packed(position, goal), line, rows, memory)
+            shorter = tidied(position, shorter, rows, goal)
             if len(shorter) > 0.97 * len(line):
                 return min(shorter, line, key=len)
             line = shorter
@@ -120,7 +126,7 @@ def _one_pass(packed: Packed, line: Line, reach: int, memory: Memory) -> Line:
     while (done := _note_stops(space, hops, codes, done)) < len(line):
         space = widened(space, memory)
     moves: list[Move] = []
-    while hops.rows[1, : DEALS_LEFT + 1].any():
+    while not _has_arrived(space, hops):
         while space.game["used"] + reach + 2 * MOST_NEW_COLUMNS > len(space.columns):
             space = widened(space, memory)
         hops.seen.fill(0)

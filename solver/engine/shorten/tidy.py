@@ -23,6 +23,7 @@ from solver.engine.board.moves import (
 from solver.engine.board.packing import Listing, Packed, decode_line, encode_line
 from solver.engine.runtime.bits import wide
 from solver.engine.runtime.kernel import Array, Struct, entry, kernel, struct
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Move
 from solver.game.position import Position
 
@@ -40,6 +41,7 @@ _BOARD = np.dtype(
         ("face_down", "u1", (_PLACES,)),
         ("last", "u1", (16,)),
         ("dealt", "i8"),  # the number of the stock's next card
+        ("cards", "i8"),  # in play
     ]
 )
 _WORK = np.dtype([("boards", _BOARD, (3,)), ("budget", "i8")])  # the steps that may yet be tried
@@ -71,6 +73,7 @@ def _lift(board: Struct, card: int) -> None:
 def _discard(board: Struct, king: int) -> None:
     card = board.last[board.column[king]]
     _lift(board, king)
+    board.cards -= 13
     for _ in range(13):
         board.column[card] = _NOWHERE
         card = board.parent[card]
@@ -160,10 +163,9 @@ def _wins(listing: Struct, work: Struct, steps: Array, first: int, parent: int) 
         step, work.budget = steps[index], work.budget - 1
         if _take_step(listing, board, step.card, parent if index == first else step.parent) < 0:
             return False
-    for column in range(listing.width):  # noqa: SIM110 (Numba has no `all`)
-        if board.last[column] < _FLOOR:
-            return False
-    return True
+        if board.cards <= listing.kept:
+            return True
+    return False
 
 
 @kernel
@@ -194,6 +196,8 @@ def _sweep(listing: Struct, work: Struct, steps: Array, line: Array) -> int:
         if move != _NOTHING:
             line[length], steps[length] = move, step
             length += 1
+        if board.cards <= listing.kept:
+            break
     return length
 
 
@@ -205,6 +209,8 @@ def _set_up(listing: Struct, board: Struct) -> None:
             card, board.dealt = board.dealt, board.dealt + 1
             board.parent[card], board.column[card] = board.last[column], column
             board.face_down[card], board.last[column] = height < listing.hidden[column], card
+    while listing.cards[board.cards]:
+        board.cards += 1
 
 
 @entry
@@ -234,9 +240,11 @@ def _tidy(
     return length
 
 
-def tidied(position: Position, line: Sequence[Move], nodes: int) -> tuple[Move, ...]:
+def tidied(
+    position: Position, line: Sequence[Move], nodes: int, goal: Goal = WIN
+) -> tuple[Move, ...]:
     """A winning line with its needless moves left out, for the cost of at most `nodes` nodes."""
-    return tidied_codes(Packed(position), encode_line(line), nodes)
+    return tidied_codes(Packed(position, goal), encode_line(line), nodes)
 
 
 def tidied_codes(packed: Packed, codes: Array, nodes: int) -> tuple[Move, ...]:

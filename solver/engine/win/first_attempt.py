@@ -21,7 +21,11 @@ class FirstAttempt(NamedTuple):
 
 
 def make_first_attempt(packed: Packed, limits: Limits) -> FirstAttempt:
-    """One call of the kernel, in tables that do not grow. It keeps no clock."""
+    """One call of the kernel, in tables that do not grow. It keeps no clock.
+
+    None is made under a limit on the moves, which an attempt would not heed."""
+    if packed.goal.within:
+        return FirstAttempt(packed, None, 0, is_stuck=False, seconds=0.0)
     start, memory, position = time.perf_counter(), Memory(limits.memory), packed.position
     guide = first_guide(position.game, position.rules.suits)
     attempt = Attempt(packed, guide, SMALLEST_SIZE, memory, complete=False)

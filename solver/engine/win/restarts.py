@@ -115,6 +115,7 @@ ATTEMPTS = Strategy(
     "attempts",
     Share(fresh=1, cramped=1, early=9, late=1, late_with_stock=1, hopeful=1, hopeful_with_stock=2),
     partial(_seek_win, _plain),
+    ("win", "runs"),
     counters=("attempts", "out of moves"),
     patience=0,
 )
@@ -122,5 +123,6 @@ SCREENED_ATTEMPTS = Strategy(
     "screened attempts",
     Share(late_with_stock=4, hopeful=7, hopeful_with_stock=5),
     partial(_seek_win, _screened),
+    ("win",),
     counters=ATTEMPTS.counters,
 )

@@ -11,6 +11,7 @@ from solver.formats.json.values import FORMAT, check_format, check_keys, expect
 from solver.formats.loaded import Loaded, Settings, assemble
 from solver.game.cards import RANK, SUITS, UNKNOWN, Card
 from solver.game.errors import InputError, quoted
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Deal, Line, Move, Remove, Shift
 from solver.game.position import Position, check_form, has_unknown
 from solver.game.result import VERDICTS, Result
@@ -24,11 +25,11 @@ _AS_WRITTEN = {*RANK, UNKNOWN}
 _LABELS = {"format", "title", "name", "id", "seed", "numbering"}
 _TABLE = {"format", "game", "rules", "columns", "hidden", "stock", "removed", "shown_suits"}
 _OF_A_POSITION = {*_LABELS, *_TABLE, "doubtful"}
-_BESIDE_A_POSITION = {  # in a result, a blind game or the coach's file
+_BESIDE_A_POSITION = {  # in a result, a blind game, a bank or the coach's file
     *_LABELS,
     *(field.name for field in fields(Result)),
     *("shortest", "score", "winnable_share", "deals", "won", "interval", "effort", "coach"),
-    "rests_on",
+    *("rests_on", "grade", "par", "fair_par", "ease"),
 }
 
 
@@ -79,6 +80,7 @@ def read(data: dict[str, Any], flags: Settings) -> Loaded:
         start=loaded.position if "moves" in data else None,
         moves=read_line(_given(data, "moves", [])),
         verdict=verdict,
+        goal=read_goal(_given(data, "goal", {})),
         why=expect(_given(data, "why", ""), str, '"why"'),
         covered=tuple(expect(count, int, '"covered"') for count in covered),
         seed=None if seed is None else expect(seed, int, '"seed"'),
@@ -90,6 +92,13 @@ def read(data: dict[str, Any], flags: Settings) -> Loaded:
 def read_line(value: object) -> Line:
     listed = expect(value, list, '"moves"')
     return tuple(read_move(move, f"move {number}") for number, move in enumerate(listed, 1))
+
+
+def read_goal(value: object) -> Goal:
+    data = expect(value, dict, '"goal"')
+    for name in data.keys() - vars(WIN).keys():
+        raise InputError(f'"goal" has "runs" and "within", not {quoted(name)}')
+    return Goal(**data)
 
 
 def read_rules(value: object) -> Settings:

@@ -85,6 +85,11 @@ def _minus(builder: Any, first: Any, second: Any) -> Any:
     return builder.sub(first, second)
 
 
+@_instruction(lanes.least)
+def _least(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.icmp_signed("<", first, second), first, second)
+
+
 @_instruction(lanes.faded)
 def _faded(builder: Any, vector: Any, gates: Any) -> Any:
     """Byte by byte, so that no product needs more than 16 bits."""

@@ -18,6 +18,7 @@ from bench.tables import duration, heading, row
 from solver.engine.runtime.library import load_engine
 from solver.game.cards import UNKNOWN
 from solver.game.games import SPIDER
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Move
 from solver.game.places import places_along
 from solver.game.position import Position
@@ -42,13 +43,13 @@ def _floor(start: Position, played: tuple[Move, ...], before: int) -> int:
     return max(before, len(played) - 150, piles.index(piles[-1]))
 
 
-def coached(position: Position, undo: Undo = True) -> Coached:
+def coached(position: Position, undo: Undo = True, goal: Goal = WIN) -> Coached:
     """Follows the advice, and raises if any breaks the coach's promises."""
-    coach, taps, waits = solver.Coach(shown(position), undo), 0, []
+    coach, taps, waits = solver.Coach(shown(position), undo, **vars(goal)), 0, []
     played: tuple[Move, ...] = ()
     floor = 0  # of the moves played, so many cannot be undone where undo stops at a deal
     seen = set(next(places_along(position, ())).face_up())
-    while not position.play(*played).won:
+    while not goal.is_met_by(position, played):
         start = time.perf_counter()
         advice = coach.advise()
         waits.append(time.perf_counter() - start)
@@ -63,23 +64,26 @@ def coached(position: Position, undo: Undo = True) -> Coached:
         *on_the_way, last = list(places_along(position, played))[kept:]
         if not all(seen.issuperset(places.face_up()) for places in on_the_way):
             raise RuntimeError("a card came up before the last move")
-        if (advice.verdict == "winnable") != position.play(*played).won:
+        if (advice.verdict == "winnable") != goal.is_met_by(position, played):
             raise RuntimeError("the verdict is not what the moves give")
         seen.update(last.face_up())
         coach.see(shown(position.play(*played)))
     return Coached("won", taps, waits)
 
 
-def coached_seed(suits: int, seed: int) -> Coached:
-    return coached(solver.deal(SPIDER, seed, suits=suits))
+def coached_seed(suits: int, runs: int | None, seed: int) -> Coached:
+    position = solver.deal(SPIDER, seed, suits=suits)
+    within = runs and len(solver.solve(position, runs=runs).moves)
+    return coached(position, goal=Goal(runs, within))
 
 
 @click.command(help=__doc__)
 @click.option("--first-seed", default=2_000_000)
 @click.option("--deals", default=300, type=click.IntRange(2))
 @click.option("--suits", multiple=True, default=(4, 2))
+@click.option("--runs", type=int, help="A goal, within the moves of `solve --runs`.")
 @click.option("--jobs", default=1)
-def main(first_seed: int, deals: int, suits: tuple[int, ...], jobs: int) -> None:
+def main(first_seed: int, deals: int, suits: tuple[int, ...], runs: int | None, jobs: int) -> None:
     outcomes = "won", "unwinnable", "gave up"
     heading(
         "suits", *outcomes, "moves and undos: median", "90th percentile", "wait: median", "longest"
@@ -87,7 +91,7 @@ def main(first_seed: int, deals: int, suits: tuple[int, ...], jobs: int) -> None
     with ProcessPoolExecutor(jobs, initializer=load_engine) as pool:
         for number in suits:
             seeds = range(first_seed, first_seed + deals)
-            games = list(pool.map(partial(coached_seed, number), seeds))
+            games = list(pool.map(partial(coached_seed, number, runs), seeds))
             counts, taps = Counter(g.outcome for g in games), [game.taps for game in games]
             waits = [wait for game in games for wait in game.waits]
             spread = round(median(taps)), round(quantiles(taps, n=10, method="inclusive")[-1])

@@ -34,7 +34,8 @@ def test_all_marks_agree_with_solving_each_move(cli, saved, lost_game):
     start, moves, lost_at = lost_game
     position = start.play(*moves[: lost_at - 1])
     marks = cli("hint", "--file", saved(solver.to_json(position)), "--all", "--json").json["all"]
-    assert [mark["move"] for mark in marks] == line_data(position.legal_moves())
+    moves = [read_move(mark["move"], "") for mark in marks]
+    assert sorted(moves, key=position.legal_moves().index) == position.legal_moves()
     for mark in marks:
         verdict = solver.solve(position.play(read_move(mark["move"], ""))).verdict
         assert mark["mark"] == {"winnable": "safe", "unwinnable": "losing"}[verdict]

@@ -280,3 +280,38 @@ def test_watch_that_cannot_begin_says_why(visit, sharing, advice):
     page.evaluate(f"() => {{ navigator.mediaDevices.getDisplayMedia = {sharing}; }}")
     tap(page, "Watch my app")
     assert advice in page.inner_text(".fault")
+
+
+@pytest.mark.parametrize("size", [PHONE, PHONE_ON_ITS_SIDE, LAPTOP])
+def test_plot_leads_to_a_mistake_and_back_into_the_game(visit, size):
+    coach = solver.Coach(solver.deal("spider", 3), True, file="cobweb-coach.json")
+    coach.play(Deal(), *solver.play(coach.table.play(Deal()), effort=1).moves[:40])
+    page = visit(size=size)
+    assert in_menu(page, "Review my game") == "review" and not page.evaluate(IS_CRAMPED)
+    dot = page.locator("circle.mistake").first.bounding_box()
+    page.mouse.dblclick(dot["x"] + 12, dot["y"] + 5)
+    assert "1. Deal from the stock" in said(page) and "before you deal" in said(page)
+    assert not page.evaluate(IS_CRAMPED)
+    if AXE.exists() or os.environ.get("CI"):
+        page.evaluate(AXE.read_text())
+        assert not page.evaluate("axe.run()")["violations"]
+    tap(page, "Better play")
+    assert page.frame_locator("iframe").locator("h1").inner_text() == "In place of move 1"
+    tap(page, "Close")
+    page.keyboard.press("ArrowRight")
+    assert "2. Move" in said(page)
+    assert tap(page, "Try again") == "step" and kept().played == (Deal(),)
+    tap(page, "I undid one"), tap(page, "I dealt")
+    assert "That cost 23 points" in said(page) and not page.evaluate(IS_CRAMPED)
+
+
+def test_goal_is_set_on_a_phone_and_survives_a_reload(visit):
+    page = visit(size=PHONE)
+    tap(page, "Try an example"), in_menu(page, "Set a goal")
+    page.get_by_label("I want to").select_option(label="Finish 1 run")
+    assert "Now: 1 run." in said(page) and not page.evaluate(IS_CRAMPED)
+    page.get_by_label("In at most").fill("40")
+    page.keyboard.press("Enter")
+    assert settled(page) == "step"
+    page.reload()
+    assert "Goal: 1 run within 40 moves." in said(page) and kept().goal == solver.Goal(1, 40)

@@ -95,7 +95,7 @@ class Player:
             position = position.play(*plan.moves)
 
     def plan(self, view: View) -> Plan:
-        if not view.deals_left and not any(view.hidden):
+        if view.is_open:
             result = decide(view.with_cards([]), Limits(None, _ENDGAME_NODES * self._effort))
             self._endgame_nodes += result.nodes
             return Plan(result.moves)

@@ -11,6 +11,7 @@ from solver.analysis.blind import checked_effort, first_plan
 from solver.analysis.calibration import win_chance
 from solver.analysis.decide import decide
 from solver.analysis.leads import best_lead, remembers_cards
+from solver.analysis.marks import MARKS, Mark, ranked
 from solver.analysis.onward import after_shuffle, onward
 from solver.analysis.placements import likeliest_line, survey, with_forced_cards
 from solver.analysis.unseen import answer, loss_wherever
@@ -35,21 +36,12 @@ from solver.game.view import recalled_view
 _FEW_UNKNOWN = 8
 _USUAL_SEARCHES = 4  # of one hint, which share the seconds for shortening
 _FIRST_GUESS_NODES = 4096  # for each placement
-_MARKS: dict[Verdict, str] = {WINNABLE: "safe", UNWINNABLE: "losing", UNDECIDED: "unknown"}
 _OUT_OF_TIME = (
     "The time ran out before the next hints could be worked out, so they may not follow on from "
     "this one. Play this whole line, give it back with --line, or raise --timeout."
 )
 
 _log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Mark:
-    """A legal move, and whether it is "safe", "losing" or "unknown"."""
-
-    move: Move
-    mark: str
 
 
 @dataclass(frozen=True)
@@ -88,28 +80,37 @@ def hint(
     A hint depends on the position alone. To spare the search, give the last hint's `moves` as
     `line`: they are used if they win from here.
 
-    `all` marks every legal move. With a few unknown cards their placements are solved; with many,
-    the advice is that of the blind player at this `effort`, helped by any hidden cards that are
-    known.
+    `all` marks every legal move, the likeliest to win first. With a few unknown cards their
+    placements are solved; with many, the advice is that of the blind player at this `effort`,
+    helped by any hidden cards that are known.
     """
     limits, jobs = limits_from(timeout, max_nodes, memory), positive(jobs, "jobs")
     shorten, effort = extra_seconds(shorten), checked_effort(effort)
     position, unseen = with_forced_cards(position)
-    if unseen and all:
-        raise InputError("--all needs every card to be known")
-    if _calls_for_blind_play(position, unseen):
-        loss = loss_wherever(position, limits)
-        return _of_placements(loss, ()) if loss else _blind_hint(position, effort)
     if unseen:
-        return _guess(position, unseen, limits, progress)
+        if all and _has_unknown_in_sight(position):
+            raise InputError("--all needs every face-up card to be known")
+        found = _with_unseen_cards(position, unseen, limits, effort, progress)
+        if not all:
+            return found
+        marks = (Mark(move, MARKS[found.verdict]) for move in position.legal_moves())
+        return replace(found, all=ranked(position.play(), marks, found.move))
     searches = _Searches(limits, jobs, progress)
     result = _replayed(position, line) or searches.next_moves(
         position, shorten, 1 / 2 if all else 1
     )
-    marks = tuple(searches.marks(result)) if all else None
-    return Hint(
-        result.verdict, _first(result.moves), result.moves[1:], marks, result.why, result=result
-    )
+    move = _first(result.moves)
+    every = ranked(position, searches.marks(result), move) if all else None
+    return Hint(result.verdict, move, result.moves[1:], every, result.why, result=result)
+
+
+def _with_unseen_cards(
+    position: Position, unseen: Sequence[Card], limits: Limits, effort: int, progress: Progress
+) -> Hint:
+    if len(unseen) <= _FEW_UNKNOWN or _has_unknown_in_sight(position):
+        return _guess(position, unseen, limits, progress)
+    loss = loss_wherever(position, limits)
+    return _of_placements(loss, ()) if loss else _blind_hint(position, effort)
 
 
 def _replayed(position: Position, line: Iterable[Move]) -> Result | None:
@@ -152,7 +153,7 @@ class _Searches:
             if verdict != UNWINNABLE and not _keeps_the_win(here, move):
                 after, share = here.position.play(move), 1 / (len(moves) - index)
                 verdict = self._decided(after, share, shorten=None).verdict
-            yield Mark(move, _MARKS[verdict])
+            yield Mark(move, MARKS[verdict])
 
     def _decided(self, position: Position, share: float, shorten: float | None) -> Result:
         limits = self._limits.within(share * self._seconds_left)
@@ -203,11 +204,10 @@ def _first(line: Line) -> Move | None:
     return line[0] if line else None
 
 
-def _calls_for_blind_play(position: Position, unseen: Sequence[Card]) -> bool:
-    """Whether many cards are unknown, and all of them out of sight."""
+def _has_unknown_in_sight(position: Position) -> bool:
     pairs = zip(position.columns, position.hidden, strict=True)
     in_sight = (card for column, hidden in pairs for card in column[min(hidden, len(column) - 1) :])
-    return len(unseen) > _FEW_UNKNOWN and UNKNOWN not in in_sight
+    return UNKNOWN in in_sight
 
 
 def _guess(position: Position, unseen: Sequence[Card], limits: Limits, progress: Progress) -> Hint:

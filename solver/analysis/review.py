@@ -1,11 +1,13 @@
-"""Finding the move with which a game was lost."""
+"""Finding the move with which a game was lost, given every card. `mistakes` has no hindsight."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from solver.analysis.chances import has_cards_to_see, in_sight
 from solver.analysis.decide import decide
+from solver.analysis.mistakes import Mistake, Setback, assessed
 from solver.analysis.unseen import loss_wherever
-from solver.game.answers import Answer, unprinted
+from solver.game.answers import Answer, optional, unprinted
 from solver.game.limits import Limits, Progress, unwatched
 from solver.game.moves import Line
 from solver.game.position import Position, along, has_unknown
@@ -27,6 +29,14 @@ class Review(Answer):
     lost_after: int | None = None
     why: str | None = None
     """Why the position after `lost_after` moves is lost."""
+    chances: tuple[float, ...] | None = optional()
+    """With face-down cards: of winning, at the start and after each move, from those in sight."""
+    mistakes: tuple[Mistake, ...] | None = optional()
+    """The few moves that gave away most of that."""
+    luck: float | None = optional()
+    """What the cards that came up added to it in all, or took."""
+    setbacks: tuple[Setback, ...] | None = optional()
+    """The few moves whose new cards took most."""
     start: Position | None = unprinted()
     played: Line = unprinted(())
 
@@ -34,6 +44,13 @@ class Review(Answer):
 def review_line(
     start: Position, moves: Line, limits: Limits, progress: Progress = unwatched
 ) -> Review:
+    found = _with_hindsight(start, moves, limits, progress)
+    if not has_cards_to_see(table := start.play()) or not in_sight(table).is_named:
+        return found
+    return replace(found, **assessed(start, moves, progress)._asdict())
+
+
+def _with_hindsight(start: Position, moves: Line, limits: Limits, progress: Progress) -> Review:
     """All positions before a winnable one are winnable, so bisection finds the boundary. It steps
     round positions that stay unknown, and gives up after a few of them."""
     positions = list(along(start, moves))
@@ -53,9 +70,8 @@ def review_line(
             unknown.add(index)
         progress("positions settled", len(positions) - (lost - won - 1), len(positions))
     lost_after = lost if lost < len(positions) else None
-    found = Review(
-        "unknown", None, None, won if won >= 0 else None, win, lost_after, why, start, moves
-    )
+    last_won = won if won >= 0 else None
+    found = Review("unknown", None, None, last_won, win, lost_after, why, start=start, played=moves)
     if won == len(moves):
         return replace(found, outcome="still-winnable")
     if lost == 0:

@@ -15,6 +15,7 @@ from solver.game.cards import SUITS, SYMBOLS
 from solver.game.doubts import WHOLE_TABLE, Draft, UnfinishedTableError
 from solver.game.errors import InputError
 from solver.game.games import SPIDER, game_named
+from solver.game.goal import Goal
 from solver.game.position import Position
 from solver.game.rules import Rules
 from solver.game.sitting import Undo
@@ -28,6 +29,7 @@ def coach_for(
     table: str | None,
     flags: Settings,
     undo: Undo | None,
+    goal: Goal,
     save: Path | None,
     new: bool,
     timeout: float,
@@ -39,7 +41,9 @@ def coach_for(
         save, table = as_path(table), None
     beside = as_path(f"{table}.coach.json") if table and table != "-" else _DEFAULT_FILE
     path = as_path(save or beside)
-    coach_of = partial(Coach, undo=undo, file=path, new=new, timeout=timeout)
+    coach_of = partial(
+        Coach, undo=undo, runs=goal.runs, within=goal.within, file=path, new=new, timeout=timeout
+    )
     if table:
         try:
             loaded = load_file(table, flags)

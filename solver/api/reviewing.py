@@ -26,6 +26,7 @@ def review(
 ) -> Review:
     """Find the move with which a game was lost: in these `moves`, or those of a saved game.
 
+    With face-down cards it also judges each move by what the player could see.
     The limits apply to each position that is tried.
     """
     limits = limits_from(timeout, max_nodes, memory)

@@ -9,13 +9,14 @@ import click
 from solver.api.coaching import coach_for
 from solver.cli import collect_garbage_as_usual, options
 from solver.cli.dialogue import converse
-from solver.cli.options import RuleOptions
+from solver.cli.options import GoalOptions, RuleOptions
 from solver.cli.output import say
 from solver.cli.qr_code import qr_code
 from solver.coach.advising import LAST_SECONDS
 from solver.coach.wording import UNDO_WAYS, UndoWay
 from solver.formats.loaded import Settings
 from solver.game.errors import InputError
+from solver.game.goal import Goal
 from solver.service.page_server import serve
 
 _UNDER_WSL = (
@@ -33,6 +34,7 @@ _UNDER_WSL = (
 )
 @options.rules
 @options.removed
+@options.goal
 @click.option(
     "--undo",
     type=click.Choice(list(UNDO_WAYS), False),
@@ -56,6 +58,7 @@ def command(
     file: str | None,
     rules: RuleOptions,
     removed: str | None,
+    goal: GoalOptions,
     undo: UndoWay | None,
     save: Path | None,
     new: bool,
@@ -74,7 +77,7 @@ def command(
         Settings(**rules, game=game, removed=removed),
         UNDO_WAYS[undo][0] if undo else None,
     )
-    coach, path = coach_for(file, flags, how_far, save, new, timeout, has_editor=page)
+    coach, path = coach_for(file, flags, how_far, Goal(**goal), save, new, timeout, has_editor=page)
     say(f"Every step is kept in {path}. To resume: cobweb coach --file {path}", err=True)
     if new and coach.kept.past.size:
         say('The game that was there is kept too: "oops" brings it back.', err=True)

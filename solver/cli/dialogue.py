@@ -28,6 +28,7 @@ HELP = """\
   move 3 5      a move of your own, in place of the advice; also deal, or move 3 5 2 for two cards
   back 4        you undid 4 moves on your own
   app to-deal   what your app can undo: all, to-deal or none
+  goal 2 50     play for 2 runs within 50 moves; also goal 2, goal win 120 or goal win
   restart       once every card is known, begin the deal again with a short line
   table         show the table as the coach has it
   quit          stop, to resume later"""
@@ -43,7 +44,7 @@ def converse(coach: Coach) -> None:
     told, prompt = None, session.send()
     while True:
         _say_news(prompt, told)
-        if prompt.table and prompt.table.won:
+        if prompt.table and prompt.table.won and not (prompt.advice and prompt.advice.steps):
             return
         told, command = prompt, prompt.next if not prompt.error else None
         if not (command := command or _next_command(prompt)):
@@ -81,6 +82,9 @@ def _command_for(answer: str, prompt: Prompt) -> Command | None:
             return commands.Recover()
         case ["restart"]:
             return commands.Restart()
+        case ["goal", runs, *moves] if len(moves) < 2:
+            limit = _number(moves[0]) if moves else None
+            return commands.SetGoal(None if runs == "win" else _number(runs), limit)
         case ["app", way] | [way] if way in _WAYS:
             return _WAYS[way]
         case ["see", _, *_]:
@@ -96,7 +100,7 @@ def _command_for(answer: str, prompt: Prompt) -> Command | None:
             return commands.TakeBack(_number(moves[0]) if moves else 1)
         case ["move" | "deal" | "remove", *_]:
             return commands.Play(value=answer)
-        case ["fix" | "recheck" | "made" | "back" | "undo" | "app" | "see" as word, *_]:
+        case ["fix" | "recheck" | "made" | "back" | "undo" | "app" | "see" | "goal" as word, *_]:
             raise InputError(f'"{word}" is not written so: type "help"')
     return _reply(" ".join(words), prompt)
 

@@ -4,6 +4,8 @@ import click
 
 import solver
 from solver.analysis.hint import Hint
+from solver.analysis.marks import Mark
+from solver.analysis.mistakes import percent
 from solver.cli import options
 from solver.cli.answers import card_name, say_json, say_line
 from solver.cli.caveats import caveat_on
@@ -21,7 +23,7 @@ from solver.game.result import Result
 
 @click.command("hint")
 @one_deal
-@click.option("--all", "every", is_flag=True, help="Mark every legal move safe, losing or unknown.")
+@click.option("--all", "every", is_flag=True, help="Rank and mark every legal move.")
 @click.option(
     "--line",
     metavar="F",
@@ -67,6 +69,7 @@ def command(
         _say_plan(hint, source)
     else:
         _say_move(hint, hint.result, limits)
+    _say_marks(hint.all or (), source)
     if caveat:
         say(caveat)
 
@@ -77,8 +80,17 @@ def _say_move(hint: Hint, result: Result, limits: LimitOptions) -> None:
     if hint.move:
         lead = "A guess, from the wins found" if hint.placements else "Play"
         say(f"{lead}: {move_text(table, hint.move, card_name)}")
-    for marked in hint.all or ():
-        say(f"  {marked.mark:8}{move_text(table, marked.move, card_name)}")
+
+
+def _say_marks(marks: tuple[Mark, ...], source: Loaded) -> None:
+    """With unseen cards the marks are all alike, and are left out."""
+    table = lay_out(source.position)
+    if any(own.chance is not None for own in marks):
+        say("Each move, with the chance of winning after it from the cards in sight:")
+    for own in marks:
+        chance = "" if own.chance is None else f"{percent(own.chance):>8}  "
+        mark = "" if chance and source.unseen else f"{own.mark:8}"
+        say(f"  {chance}{mark}{move_text(table, own.move, card_name)}")
 
 
 def _say_plan(hint: Hint, source: Loaded) -> None:

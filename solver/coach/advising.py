@@ -4,6 +4,9 @@ The stock is read first, by dealing and undoing. After that each piece of advice
 or wins, so the advice comes to an end. The coach plays on while guesses at the unseen cards can be
 won. When they cannot, it backs up until they can.
 
+With a goal other than the win, it plays for the win all the same, since that shows most cards. Once
+it has seen enough of them, it goes back and plays for the goal.
+
 A *stop* is a table on the way here, given as the number of moves that lead to it.
 """
 
@@ -11,6 +14,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from solver.analysis.decide import decide
+from solver.analysis.goals import reach
 from solver.analysis.leads import (
     NODES,
     best_lead,
@@ -23,6 +27,7 @@ from solver.analysis.placements import orders_of
 from solver.analysis.unseen import loss_wherever
 from solver.game.cards import UNKNOWN
 from solver.game.deck import unseen_cards
+from solver.game.goal import WIN, Goal
 from solver.game.limits import BRIEF, DEFAULT_EFFORT, Limits, Progress, unwatched
 from solver.game.moves import Deal, Line
 from solver.game.position import Position, deals_left, has_unknown
@@ -33,6 +38,7 @@ _BACK = (0, 8, 18, 30, 45, 65, 90, 120, 160, 220)  # moves, to each stop that is
 _HOPEFUL = 0.5  # the share of guesses won, with which a lead is worth following
 _PEEK = 3  # moves that a new card is worth even in a lost game
 _PATIENCE = 8  # times the usual nodes, once those have found nothing
+_GOAL_NODES = 100_000
 LAST_SECONDS = 3.0
 _RESTART_SECONDS = 1.0
 
@@ -40,11 +46,15 @@ _RESTART_SECONDS = 1.0
 def advice_for(sitting: Sitting, seconds: float, progress: Progress = unwatched) -> Advice:
     """`seconds` is for the last search before giving up."""
     table, here = sitting.table, len(sitting.played)
-    if table.won:
+    if sitting.is_done:
         return Advice(verdict=WINNABLE)
-    earliest = earliest_table(sitting)
-    if has_unknown(earliest) and (loss := loss_wherever(earliest, Limits(None, NODES))):
-        return Advice(verdict=UNWINNABLE, why=loss.why)
+    if why := _why_lost(sitting, Limits(None, NODES)):
+        return Advice(verdict=UNWINNABLE, why=why)
+    if sitting.goal != WIN and _may_know_enough(sitting):
+        if found := _for_the_goal(sitting):
+            return found
+        if not has_unknown(table):
+            return _last_word(sitting, seconds, progress)
     if reads_stock(sitting):
         return Advice(moves=until_new_card(table, (Deal(),) * deals_left(table)))
     if not sitting.undo and has_unknown(table) and not remembers_cards(table):
@@ -55,15 +65,18 @@ def advice_for(sitting: Sitting, seconds: float, progress: Progress = unwatched)
 
 
 def short_win(sitting: Sitting) -> Advice | None:
-    """With every card known: back to where the coach joined, and a short line from there."""
+    """Back to where the coach joined, and a short line from there. While some cards are unseen,
+    that is the line which has met the goal."""
     if not can_begin_again(sitting):
         return None
-    line = decide(sitting.start, Limits(LAST_SECONDS), shorten=_RESTART_SECONDS).moves
+    start, line = sitting.start, sitting.played if sitting.is_done else ()
+    if not has_unknown(start):
+        line = reach(start, sitting.goal, Limits(LAST_SECONDS), 1, _RESTART_SECONDS).moves or line
     return Advice(len(sitting.played), line, WINNABLE, sitting.is_from_opening) if line else None
 
 
 def can_begin_again(sitting: Sitting) -> bool:
-    is_known = not has_unknown(sitting.start) and not sitting.conflicts
+    is_known = (sitting.is_done or not has_unknown(sitting.start)) and not sitting.conflicts
     return is_known and bool(sitting.played) and (sitting.is_from_opening or sitting.undo is True)
 
 
@@ -96,12 +109,16 @@ def _stops(sitting: Sitting) -> Iterator[tuple[int, Position]]:
 
 
 def _advice(sitting: Sitting, stop: int, line: Line) -> Advice:
-    """Go back to a stop and play a line. No move is undone only to be made again."""
-    played, whole = sitting.played, sitting.played[:stop] + line
-    verdict: Verdict = WINNABLE if sitting.start.play(*whole).won else UNDECIDED
+    """Go back to a stop and play a line. No move is undone only to be made again, except that an
+    app may count undoing against a limit on the moves, and not a restart."""
+    played, whole, goal = sitting.played, sitting.played[:stop] + line, sitting.goal
+    verdict: Verdict = UNDECIDED
+    if (taken := goal.moves_taken(sitting.start, whole)) is not None and goal.allows(taken):
+        whole, verdict = whole[:taken], WINNABLE
+    is_counted = verdict == WINNABLE and goal.within and sitting.is_from_opening
     while stop < min(len(played), len(whole)) and played[stop] == whole[stop]:
         stop += 1
-    if len(played) - stop > sitting.undoable:
+    if len(played) - stop > (0 if is_counted else sitting.undoable):
         return Advice(len(played), whole, verdict, restart=True)
     return Advice(len(played) - stop, whole[stop:], verdict)
 
@@ -136,16 +153,50 @@ def _certain(sitting: Sitting) -> Advice | None:
     return min(wins, key=_taps, default=None)
 
 
+def _may_know_enough(sitting: Sitting) -> bool:
+    """Every card is known, or else the runs have been finished, though in too many moves."""
+    is_late = sitting.goal.moves_taken(sitting.start, sitting.played) is not None
+    return is_late or not has_unknown(sitting.table)
+
+
+def _for_the_goal(sitting: Sitting) -> Advice | None:
+    """A line that needs no unseen card: from here, or else from as far back as the app can go."""
+    for stop in dict.fromkeys([len(sitting.played), _earliest_stop(sitting)]):
+        if goal := sitting.goal.after(sitting.start, before := sitting.played[:stop]):
+            table = sitting.start.play(*before)
+            limits = Limits(None, _GOAL_NODES)
+            line = reach(guesses(table, seed=2)[0], goal, limits, shorten=BRIEF).moves
+            if line and until_new_card(table, line) == line:
+                return _advice(sitting, stop, line)
+    return None
+
+
+def _goal_left(sitting: Sitting) -> Goal | None:
+    """At the earliest stop."""
+    return sitting.goal.after(sitting.start, sitting.played[: _earliest_stop(sitting)])
+
+
+def _why_lost(sitting: Sitting, limits: Limits) -> str | None:
+    """Wherever any unseen cards lie. Fewer runs than all may need none of those."""
+    table, goal = earliest_table(sitting), _goal_left(sitting)
+    if not goal:
+        return "The moves have been used up."
+    if has_unknown(table) and not goal.cards_kept(table) and (loss := loss_wherever(table, limits)):
+        return loss.why
+    return None
+
+
 def _last_word(sitting: Sitting, seconds: float, progress: Progress) -> Advice:
     """A long search from the earliest stop: a way on, a proof of loss, or giving up."""
-    stop, table = _earliest_stop(sitting), earliest_table(sitting)
-    if has_unknown(table) and (loss := loss_wherever(table, Limits(seconds))):
-        return Advice(verdict=UNWINNABLE, why=loss.why)
+    stop, table, goal = _earliest_stop(sitting), earliest_table(sitting), _goal_left(sitting)
+    if (why := _why_lost(sitting, Limits(seconds))) or not goal:
+        return Advice(verdict=UNWINNABLE, why=why)
     tables, results = guesses(table, seed=2), []
     every_order = len(tables) == orders_of(unseen_cards(table))
     tables = tables if every_order else tables[:1]
     for guess in tables:
-        results.append(result := decide(guess, Limits(seconds / len(tables)), progress=progress))
+        share = Limits(seconds / len(tables))
+        results.append(result := reach(guess, goal, share, progress=progress))
         if result.moves:
             return _advice(sitting, stop, until_new_card(table, result.moves))
     if every_order and all(result.verdict == UNWINNABLE for result in results):

@@ -1,7 +1,7 @@
 """The coach as a program uses it: it keeps a sitting, and saves it after every step."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from solver.coach import keeping
@@ -17,6 +17,7 @@ from solver.game.deck import check_shape, removed_runs, unseen_cards
 from solver.game.doubts import Cutout, Draft, Spot
 from solver.game.errors import InputError, quoted
 from solver.game.games import GAMES, SPIDER, game_named
+from solver.game.goal import WIN, Goal
 from solver.game.limits import Progress, limits_from, unwatched
 from solver.game.moves import Move
 from solver.game.position import Position, check_form
@@ -32,6 +33,7 @@ class Coach:
     still to be named. `undo` may also be "to-deal", for an app that cannot take a deal back. With
     a `file` every step is saved, and a game that is there goes on, unless `new`. `timeout` is the
     seconds of its last search before it gives up. `oops` takes back any input, `new` included.
+    `runs` and `within` set a goal, as `set_goal` does.
     """
 
     kept: Kept
@@ -41,6 +43,8 @@ class Coach:
         view: Position | str | None = None,
         undo: Undo | None = None,
         *,
+        runs: int | None = None,
+        within: int | None = None,
         file: FileName | None = None,
         new: bool = False,
         timeout: float = LAST_SECONDS,
@@ -56,6 +60,8 @@ class Coach:
             kept = kept._replace(given=given)
         elif given and not (kept := _as_given_now(kept, given)):
             raise InputError(f"{file} holds another game: give --save another name, or --new once")
+        if (goal := Goal(runs, within)) != WIN:
+            kept = kept._replace(sitting=_with_goal(kept.sitting, goal))
         self._keep(kept if undo is None else kept._replace(sitting=_with_undo(kept.sitting, undo)))
 
     @property
@@ -158,17 +164,24 @@ class Coach:
 
     def begin(self, view: Position, undo: Undo | None = None, doubts: Iterable[Spot] = ()) -> None:
         """Take up another game. With no `undo`, the app is the same. Later pictures may correct the
-        cards that are in `doubts`."""
+        cards that are in `doubts`. The goal stays, if this table has runs enough."""
         now = self.sitting
         sitting = replace(
             _begun(_checked(view)), undo=now.undo, is_undo_assumed=now.is_undo_assumed
         )
         sitting = sitting.doubting(doubts)
+        with suppress(InputError):
+            sitting = _with_goal(sitting, now.goal)
         self.take_up(sitting if undo is None else _with_undo(sitting, checked_undo(undo)))
 
     def set_undo(self, undo: Undo) -> None:
         """How far the app takes moves back."""
         self.take_up(_with_undo(self.sitting, checked_undo(undo)))
+
+    def set_goal(self, runs: int | None = None, within: int | None = None) -> None:
+        """To finish so many `runs`, or else to win, `within` so many moves. Both count from the
+        table at which the coach joined, and moves that are taken back do not count."""
+        self.take_up(_with_goal(self.sitting, Goal(runs, within)))
 
     def begin_again(self) -> Advice:
         """Once every card is known: advice to restart the deal and play a short line."""
@@ -265,6 +278,11 @@ def _begun(start: Position) -> Sitting:
 def _with_undo(sitting: Sitting, undo: Undo) -> Sitting:
     advice = sitting.advice if undo == sitting.undo else None
     return replace(sitting, undo=undo, advice=advice, is_undo_assumed=False)
+
+
+def _with_goal(sitting: Sitting, goal: Goal) -> Sitting:
+    goal.check(sitting.start)
+    return sitting if goal == sitting.goal else replace(sitting, goal=goal, advice=None)
 
 
 def _card(text: str) -> Card:

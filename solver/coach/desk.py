@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from solver.analysis.mistakes import Assessment
 from solver.coach.coach import Coach
 from solver.deals import STANDARD
 from solver.formats.loaded import Settings
@@ -16,7 +17,7 @@ from solver.game.sitting import Sitting
 if TYPE_CHECKING:
     from solver.formats.pictures.sight import Sight
 
-Screen: TypeAlias = Literal["game", "start", "typing", "number"]
+Screen: TypeAlias = Literal["game", "start", "typing", "number", "goal"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,14 @@ class Handout:
     kind: Literal["file", "link", "replay"]
     name: str
     text: str
+
+
+@dataclass(frozen=True)
+class GameReview:
+    """Of the moves played. `move` is the one in view, from 1, or None for the whole game."""
+
+    assessment: Assessment
+    move: int | None = None
 
 
 @dataclass
@@ -44,6 +53,7 @@ class Desk:
     peeks: bool = False  # whether known cards show though they are out of sight
     stayed: frozenset[int] = frozenset()  # dealt cards that, the player says, finished no run
     outlook: Result | None = None
+    review: GameReview | None = None  # while the game is looked back on
     note: str = ""  # on what the last command did
     handout: Handout | None = None
     progress: Progress = unwatched
@@ -64,13 +74,13 @@ class Desk:
 
     @property
     def is_under_way(self) -> bool:
-        return not self.sitting.is_blank and not self.sitting.table.won
+        return not self.sitting.is_blank and not self.sitting.is_done
 
     @property
     def wants_undo_way(self) -> bool:
         """It matters with unseen cards, unless all is lost, and for advice to undo."""
         sitting = self.sitting
         is_lost = self.outlook and self.outlook.verdict == UNWINNABLE
-        is_open = has_unknown(sitting.start) and not is_lost and not sitting.table.won
+        is_open = has_unknown(sitting.start) and not is_lost and not sitting.is_done
         matters = is_open or bool(sitting.advice and sitting.advice.undo)
         return self.asks_undo and sitting.is_undo_assumed and matters

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from solver.coach.desk import Desk
 from solver.coach.offering import offer
+from solver.coach.remarks import remark_on
 from solver.coach.wording import sentence, watched_text
 from solver.formats.loaded import Settings
 
@@ -18,6 +19,8 @@ def follow_picture(desk: Desk, sight: "Sight") -> bool:
     before = desk.sitting
     if match := desk.coach.watch(sight.glimpse):
         desk.note, desk.astray_from = watched_text(before, match) or desk.note, None
+        if match.has_strayed:
+            desk.note = f"{desk.note} {remark_on(before, desk.sitting)}".rstrip()
     return bool(match)
 
 

@@ -7,6 +7,7 @@ from solver.coach.prompt import Headline, Tone
 from solver.game.cards import UNKNOWN
 from solver.game.deck import unseen_cards
 from solver.game.errors import plural
+from solver.game.goal import WIN
 from solver.game.limits import Limits
 from solver.game.moves import Deal
 from solver.game.position import Position, cards_of, has_unknown
@@ -18,8 +19,8 @@ _MOST, _NEARLY_ALL = 0.7, 0.9  # of the guesses
 
 
 def table_to_survey(sitting: Sitting) -> Position | None:
-    """One with unseen cards, for as long as only deals have been made."""
-    if set(sitting.played) - {Deal()}:
+    """One with unseen cards, for as long as only deals have been made and the goal is the win."""
+    if set(sitting.played) - {Deal()} or sitting.goal != WIN:
         return None
     return table if has_unknown(table := earliest_table(sitting)) else None
 
@@ -35,6 +36,8 @@ def headline_of(sitting: Sitting, outlook: Result | None) -> Headline | None:
     """`outlook` is the survey of its table, if it has one."""
     advice, doubts = sitting.advice, plural(len(sitting.doubtful), "card")
     caveat = f" This rests on {doubts} that the picture left in doubt." * bool(sitting.doubtful)
+    if sitting.goal != WIN:
+        return _of_the_goal(sitting, caveat)
     if sitting.table.won:
         return Headline("The game is won.", "", "good")
     if advice and advice.verdict == WINNABLE:
@@ -48,6 +51,19 @@ def headline_of(sitting: Sitting, outlook: Result | None) -> Headline | None:
         caveat = " Without undo, a win is harder to find." * (not sitting.undo) + caveat
         return Headline(text, _figures(outlook.position, outlook.placements) + caveat, tone)
     return None
+
+
+def _of_the_goal(sitting: Sitting, caveat: str) -> Headline:
+    advice, goal = sitting.advice, f"Goal: {sitting.goal}."
+    if sitting.is_done and not (advice and advice.steps):
+        return Headline("The goal is met.", goal, "good")
+    if advice and advice.verdict == WINNABLE:
+        return Headline(goal, f"It can be met for certain.{caveat}", "good")
+    if advice and advice.verdict == UNWINNABLE:
+        place = "" if sitting.undo and sitting.is_from_opening else " any more"
+        return Headline(f"The goal cannot be met{place}.", f"{goal} {advice.why}{caveat}", "bad")
+    explores = sitting.undo and sitting.goal.within and has_unknown(sitting.start)
+    return Headline(goal, "First find the cards, then go back for it." if explores else "", "open")
 
 
 def _loss_text(sitting: Sitting) -> str:

@@ -19,6 +19,7 @@ Topic: TypeAlias = Literal[
     "doubt", "editor",  # about a table that is not yet the game
     "astray", "chosen", "conflict", "run", "card", "deal", "held", "undo",  # before any advice
     "thinking", "step", "end",
+    "goal", "review",  # asked for from the menu
 ]  # fmt: skip
 Tone: TypeAlias = Literal["good", "open", "bad"]
 # Where a choice goes: the one to expect, one of several equals, a card of a row, a lesser one,
@@ -101,6 +102,18 @@ class Piece:
 
 
 @dataclass(frozen=True)
+class Plot:
+    """The chance of winning at the start and after each move, with what a tap on each means. The
+    other numbers are those of moves, from 1."""
+
+    chances: tuple[float, ...]
+    taps: tuple[Command, ...]
+    mistakes: tuple[int, ...]
+    setbacks: tuple[int, ...]
+    chosen: int | None
+
+
+@dataclass(frozen=True)
 class Prompt:
     topic: Topic
     question: str
@@ -112,6 +125,7 @@ class Prompt:
     board: Board | None = None
     piece: Piece | None = None
     headline: Headline | None = None
+    plot: Plot | None = None
     next: Command | None = None
     """To be sent at once, with no input from the player."""
     title: str = "Cobweb"

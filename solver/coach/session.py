@@ -74,7 +74,7 @@ class Session:
             self.coach.name()
         after = self.coach.sitting
         if (before.start, before.played, before.draft) != (after.start, after.played, after.draft):
-            desk.screen, desk.chosen = "game", None
+            desk.screen, desk.chosen, desk.review = "game", None, None
         if desk.stayed:
             desk.stayed &= {*after.asked, *after.followed().asked}
         if desk.outlook and desk.outlook.position != table_to_survey(after):

@@ -7,7 +7,7 @@ from solver.coach.watching import Match
 from solver.game.cards import RUN_LENGTH, UNKNOWN, face
 from solver.game.errors import plural
 from solver.game.games import GAMES
-from solver.game.moves import Deal, Move, Remove
+from solver.game.moves import Deal, Line, Move, Remove
 from solver.game.position import Position, as_shown, cards_of, deals_left
 from solver.game.sitting import Advice, Sitting, Undo
 
@@ -81,13 +81,19 @@ def change_text(before: Sitting, after: Sitting) -> str:
     parts = [*_moves_text(before, after), *_cards_text(pairs)]
     if (before.undo, before.is_undo_assumed) != (after.undo, after.is_undo_assumed):
         parts.append("what your app can undo")
+    parts += ["the goal"] * (before.goal != after.goal)
     return " and ".join(parts) or "your last answer"
+
+
+def moves_in_common(one: Line, other: Line) -> int:
+    """At their start."""
+    unlike = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(unlike, min(len(one), len(other)))
 
 
 def _moves_text(before: Sitting, after: Sitting) -> list[str]:
     old, new = before.played + before.held, after.played + after.held
-    unlike = (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
-    kept = next(unlike, min(len(old), len(new)))
+    kept = moves_in_common(old, new)
     undone = [f"undoing {plural(len(old) - kept, 'move')}"] * (len(old) > kept)
     made = "a deal" if new[kept:] == (Deal(),) else plural(len(new) - kept, "move")
     return undone + [made] * (len(new) > kept)

@@ -14,6 +14,7 @@ from solver.game.deck import unseen_cards
 from solver.game.doubts import Draft, Spot, number_at
 from solver.game.errors import IllegalMoveError, InputError, in_words, plural, quoted
 from solver.game.games import GAMES
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Deal, Line, Move
 from solver.game.places import Places, places_along, with_card
 from solver.game.position import Position, cards_of, lay_out
@@ -35,12 +36,12 @@ def checked_undo(undo: object) -> Undo:
 @dataclass(frozen=True)
 class Advice(Answer):
     """Take back `undo` moves, of which a deal is one, and then play `moves`. Only the last of
-    those can show a new card. With neither, the game is won, lost or given up."""
+    those can show a new card. With neither, the goal is met, lost or given up."""
 
     undo: int = 0
     moves: Line = ()
     verdict: Verdict = UNDECIDED
-    """`winnable`: these moves win for certain. `unwinnable`: no undoing can win this deal."""
+    """`winnable`: these moves meet the goal for certain. `unwinnable`: no undoing can meet it."""
     restart: bool = False
     """Whether the moves are taken back by restarting the deal."""
     why: str | None = optional()
@@ -66,10 +67,16 @@ class Sitting:
     draft: Draft | None = None
     doubtful: tuple[int, ...] = ()  # the numbers of the cards that a picture left in doubt
     is_deal_unchecked: bool = False  # whether its cards were just named, and are to be shown whole
+    goal: Goal = WIN  # which counts from `start`
 
     @cached_property
     def table(self) -> Position:
         return self.start.play(*self.played)
+
+    @cached_property
+    def is_done(self) -> bool:
+        """Whether the moves played meet the goal."""
+        return self.table.won if self.goal == WIN else self.goal.is_met_by(self.start, self.played)
 
     @cached_property
     def places(self) -> Places:

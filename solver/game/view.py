@@ -23,6 +23,16 @@ class View(NamedTuple):
     game: str
     remembered: tuple[tuple[Card, ...], ...] = ()  # the face-down cards, or "??", after an undo
 
+    @property
+    def is_named(self) -> bool:
+        """Whether every face-up card is known."""
+        return not any(UNKNOWN in column for column in self.face_up)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether every card is face up and known."""
+        return not self.deals_left and not any(self.hidden) and self.is_named
+
     def unseen(self) -> list[Card]:
         """The cards that lie face down or in the stock, which anyone can work out, sorted."""
         runs = Counter(GAMES[self.game].runs(self.rules.suits))

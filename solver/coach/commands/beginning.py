@@ -26,12 +26,12 @@ _START_BYTES = 4096
 
 @dataclass(frozen=True)
 class Show(Command):
-    """Go to a screen for a new game, or back to the game in hand."""
+    """Go to a screen for a new game or its goal, or back to the game in hand."""
 
     screen: Screen
 
     def obey(self, desk: Desk) -> None:
-        desk.screen = self.screen
+        desk.screen, desk.review = self.screen, None
         desk.is_typing &= not desk.sitting.is_blank
 
 

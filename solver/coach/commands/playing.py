@@ -1,13 +1,15 @@
 """Commands for the game in hand."""
 
+import re
 from dataclasses import dataclass, replace
 
 from solver.coach.command import Command
 from solver.coach.desk import Desk
 from solver.coach.outlook import surveyed, table_to_survey
+from solver.coach.remarks import remark_on
 from solver.coach.wording import UNDO_WAYS, UndoWay, change_text
 from solver.formats.typed import move_list
-from solver.game.errors import InputError
+from solver.game.errors import InputError, quoted
 from solver.game.moves import Move
 
 
@@ -128,7 +130,9 @@ class Play(Command):
     value: str = ""
 
     def obey(self, desk: Desk) -> None:
+        before = desk.sitting
         desk.coach.play(*(self.moves or move_list.read(self.value, desk.coach.table)))
+        desk.note = remark_on(before, desk.sitting)
 
 
 @dataclass(frozen=True)
@@ -149,6 +153,23 @@ class SetUndo(Command):
 
     def obey(self, desk: Desk) -> None:
         desk.coach.set_undo(UNDO_WAYS[self.way][0])
+
+
+@dataclass(frozen=True)
+class SetGoal(Command):
+    """To finish so many `runs`, or else to win, `within` so many moves, or those of the `value`."""
+
+    runs: int | None = None
+    within: int | None = None
+    value: str = ""
+
+    def obey(self, desk: Desk) -> None:
+        within = self.within
+        if text := self.value.strip():
+            if not re.fullmatch("[0-9]{1,6}", text):
+                raise InputError(f"the moves must be a number such as 50, not {quoted(text)}")
+            within, desk.screen = int(text), "game"
+        desk.coach.set_goal(self.runs, within)
 
 
 @dataclass(frozen=True)

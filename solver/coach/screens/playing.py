@@ -15,6 +15,7 @@ from solver.coach.screens.boards import game_board, moves_of_chosen, still_board
 from solver.coach.screens.settings import setting
 from solver.game.cards import RUN_LENGTH, SUITS, shown_as
 from solver.game.errors import InputError, plural
+from solver.game.goal import WIN
 from solver.game.moves import Deal, Remove
 from solver.game.result import UNDECIDED, WINNABLE
 from solver.game.sitting import Sitting
@@ -45,7 +46,8 @@ def step(desk: Desk) -> Prompt:
         question, board = wording.undo_text(advice).capitalize(), still_board(sitting.followed(1))
         prompt = Prompt("step", question, "Your table will then be this one.", (*choices,))
         return _with_headline(desk, prompt, board)
-    goal = "to win" if advice.verdict == WINNABLE else "to the next new card"
+    aim = "to win" if sitting.goal == WIN else "to the goal"
+    goal = aim if advice.verdict == WINNABLE else "to the next new card"
     help_ = wording.reason_text(sitting) or f"{plural(advice.steps, 'step')} {goal}."
     prompt = Prompt("step", wording.step_text(sitting.table, advice.moves[0]), help_, (*choices,))
     return _with_headline(desk, prompt, game_board(desk, advice.moves[0]))
@@ -69,7 +71,7 @@ def whole_advice(desk: Desk) -> Prompt:
 
 def end(desk: Desk) -> Prompt:
     sitting, new = desk.sitting, Choice("New game", Show("start"), "main")
-    if sitting.table.won:
+    if sitting.is_done:
         return _with_headline(desk, Prompt("end", "", "", (new, *_own_steps(desk))))
     help_ = "If a card is wrong, " + ("fix it." if desk.is_terminal else "tap it to correct it.")
     if sitting.advice and sitting.advice.verdict == UNDECIDED:

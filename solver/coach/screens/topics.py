@@ -7,10 +7,11 @@ from solver.coach.commands.beginning import Adopt, Open, Show, Unwatch, Watch
 from solver.coach.commands.editing import Edit
 from solver.coach.commands.handing import MakeLink, Replay, SaveFile
 from solver.coach.commands.playing import Oops, Recover, Redo
+from solver.coach.commands.reviewing import Review, can_be_reviewed
 from solver.coach.desk import Desk
 from solver.coach.outlook import table_to_survey
 from solver.coach.prompt import Choice, Prompt
-from solver.coach.screens import beginning, editing, playing
+from solver.coach.screens import beginning, editing, goals, playing, reviewing
 from solver.coach.wording import title_of
 from solver.formats.json.coach_file import sitting_of
 from solver.game.errors import plural
@@ -29,7 +30,9 @@ def screen_for(desk: Desk) -> Screen:
     sitting, draft = desk.sitting, desk.sitting.draft
     if not desk.is_terminal:
         if desk.screen != "game":
-            return beginning.SCREENS[desk.screen]
+            return goals.goal if desk.screen == "goal" else beginning.SCREENS[desk.screen]
+        if desk.review:
+            return reviewing.review
         if draft:
             return editing.doubt if draft.doubtful and not draft.cursor else editing.editor
         if sitting.is_blank and not desk.is_typing:
@@ -78,6 +81,10 @@ def _standing_choices(desk: Desk, prompt: Prompt) -> Iterator[Choice]:
         yield Choice("Link to this table", MakeLink(), "menu")
     if prompt.table and desk.sitting.followed().played:
         yield Choice("Replay", Replay(), "menu")
+    if prompt.table:
+        yield Choice("Set a goal", Show("goal"), "menu")
+    if prompt.table and can_be_reviewed(desk.sitting):
+        yield Choice("Review my game", Review(), "aside" if prompt.topic == "end" else "menu")
     if has_table:
         yield Choice("Save to a file", SaveFile(), "menu")
     yield Choice("Open a saved game", Open(), "menu", needs="file")

@@ -145,6 +145,10 @@ class Planner:
         count = first_turn(self.space, self.rows, ending.row, line)
         return decode_line(line[:count][::-1]) or (*line_to(self.rows, ending.row), Deal())
 
+    def whole_line(self, ending: Ending) -> Line:
+        """Past every card that it turns, and short of any filling of columns for the deal."""
+        return line_to(self.rows, self.judged_rows(ending)[0])
+
     def judged_rows(self, ending: Ending) -> list[int]:
         """The table that the search chose, and those that it became as columns were filled."""
         rows = [ending.row]

@@ -12,12 +12,13 @@ from solver.formats.json.coach_tables import (
     read_table,
     table_data,
 )
-from solver.formats.json.cobweb import line_data, position_data, read_line
+from solver.formats.json.cobweb import line_data, position_data, read_goal, read_line
 from solver.formats.json.history import Stack, State, read_stack, read_state
 from solver.formats.json.values import FORMAT, check_format, expect, parse_json
 from solver.game.deck import check_shape, removed_runs, unseen_cards
 from solver.game.doubts import Cutout
 from solver.game.errors import IllegalMoveError, InputError
+from solver.game.goal import WIN
 from solver.game.position import Position, cards_of
 from solver.game.result import VERDICTS
 from solver.game.sitting import Advice, Sitting, checked_undo
@@ -84,6 +85,7 @@ def _sitting_data(sitting: Sitting) -> dict[str, Any]:
         "draft": sitting.draft and draft_data(sitting.draft),
         "doubtful": sitting.doubtful,
         "deal_unchecked": sitting.is_deal_unchecked,
+        "goal": None if sitting.goal == WIN else vars(sitting.goal),
     }
 
 
@@ -106,15 +108,16 @@ def _sitting(data: dict[str, Any]) -> Sitting:
         None if data.get("draft") is None else read_draft(data["draft"]),
         tuple(n for n in range(len([*cards_of(start)])) if n in doubtful),
         data.get("deal_unchecked") is True,
+        WIN if data.get("goal") is None else read_goal(data["goal"]),
     )
     if not sitting.conflicts:
         unseen_cards(start)
     try:
         start.play(*played)
-        end = sitting.followed().table
+        is_done = sitting.followed().is_done
     except IllegalMoveError as error:
         raise InputError(str(error)) from None
-    if advice and advice.verdict == "winnable" and not end.won:
+    if advice and advice.verdict == "winnable" and not is_done:
         raise InputError("the saved advice does not win, though it says so")
     return sitting
 

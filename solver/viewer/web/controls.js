@@ -4,7 +4,7 @@ import { withCards } from "./cards.js";
 import { make } from "./dom.js";
 
 /** @import { Choice, Field, Setting } from "./protocol.js" */
-/** @typedef {(choice: Choice, value?: string) => void} Choose */
+/** @typedef {(choice: Pick<Choice, "command" | "needs">, value?: string) => void} Choose */
 
 /** @type {(choice: Choice, choose: Choose) => HTMLButtonElement} */
 export function buttonFor(choice, choose) {

@@ -13,6 +13,13 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** @type {(tag: string, attributes: object) => SVGElement} */
+export function shape(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
 /**
  * @template {HTMLElement} Kind
  * @param {string} id

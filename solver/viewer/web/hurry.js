@@ -3,7 +3,13 @@
 
 const DOUBLE_TAP_MILLISECONDS = 450;
 const DOUBLE_TAP_PIXELS = 30;
-const REPEATED = [".key", ".felt", "#bar", "[data-topic=editor] .rank-aside"];
+const REPEATED = [
+  ".key",
+  ".felt",
+  "#bar",
+  "[data-topic=editor] .rank-aside",
+  "[data-topic=review] .rank-aside",
+];
 
 /** @param {Document} page */
 export function ignoreDoubleTaps(page) {

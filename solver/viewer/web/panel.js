@@ -3,6 +3,7 @@
 import { withCards } from "./cards.js";
 import { buttonFor, formFor, redraw, selectFor } from "./controls.js";
 import { make } from "./dom.js";
+import { plotOf } from "./plot.js";
 
 /** @import { Choose } from "./controls.js" */
 /** @import { Choice, Headline, Prompt } from "./protocol.js" */
@@ -23,6 +24,7 @@ export function drawPanel(panel, prompt, choose, keypad) {
   const hasAnswers = choices.some(({ rank }) => rank === "answer");
   const parts = [
     headline && headlineOf(headline),
+    prompt.plot && plotOf(prompt.plot, (command) => choose({ command, needs: null })),
     error && !prompt.is_stale ? faultOf(error) : line("note", note),
     make("h2", {}, ...withCards(question)),
     line("help", help),

@@ -1,5 +1,7 @@
 // A piece of the player's own picture, enlarged, with what is asked about marked.
 
+import { shape } from "./dom.js";
+
 /** @import { Piece } from "./protocol.js" */
 
 /** @type {(holder: HTMLElement, piece: Piece | null) => void} */
@@ -16,10 +18,3 @@ export function drawPiece(holder, piece) {
 }
 
 const sides = (/** @type {number[]} */ [x, y, width, height]) => ({ x, y, width, height });
-
-/** @type {(tag: string, attributes: object) => SVGElement} */
-function shape(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}

@@ -99,14 +99,14 @@ export class Talk {
  * @returns {Input}
  */
 export function ifOffered(command, value) {
-  return ({ choices, fields, settings, board }) => {
+  return ({ choices, fields, settings, board, plot }) => {
     const controls = [
       ...choices,
       ...fields.map(({ submit }) => submit),
       ...settings.flatMap(({ options }) => options),
     ];
     const taps = [...(board?.card_taps ?? []), ...(board?.column_taps ?? [])];
-    const offered = [...controls.map((control) => control.command), ...taps];
+    const offered = [...controls.map((control) => control.command), ...taps, ...(plot?.taps ?? [])];
     if (!offered.some((other) => JSON.stringify(other) === JSON.stringify(command))) return null;
     return value === undefined ? command : withValue(command, value);
   };

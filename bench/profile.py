@@ -15,7 +15,8 @@ from solver.formats.json.batch_file import Series
 from solver.game.games import GAMES, MRS_MOP, SPIDER
 from solver.game.limits import Limits
 from solver.game.rules import Rules
-from solver.rates.ledger import open_ledger
+from solver.rates.appending import appending_to
+from solver.rates.ledger import Ledger
 from solver.rates.work import record_of
 
 
@@ -24,8 +25,9 @@ def split(game: str, seeds: range, limits: Limits) -> Counter[str]:
     seconds, series = Counter[str](), Series(game, Rules(), "standard")
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_ledger(Path(folder, "out"), series, limits) as out,
+        appending_to(Path(folder, "out")) as file,
     ):
+        out = Ledger(file, series, limits)
         for seed in seeds:
             start, position, dealt = time.perf_counter(), deal(game, seed), time.perf_counter()
             result, decided = decide(position, limits, stats=True), time.perf_counter()

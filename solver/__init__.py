@@ -7,9 +7,9 @@ when one of its names is first used, so that a command starts quickly.
 from solver.version import __version__
 
 __all__ = [
-    "Advice", "BlindGame", "Coach", "Comparison", "Count", "Deal", "Goal", "Hint",
+    "Advice", "Bank", "BlindGame", "Coach", "Comparison", "Count", "Deal", "Goal", "Hint",
     "IllegalMoveError", "InputError", "Interrupted", "Move", "Position", "Rate", "Remove", "Result",
-    "Review", "Rules", "Shift", "Verification", "__version__", "batch", "count", "deal",
+    "Review", "Rules", "Shift", "Verification", "__version__", "bank", "batch", "count", "deal",
     "from_json", "hint", "load", "play", "report", "review", "solve", "to_json", "verify", "view",
 ]  # fmt: skip
 
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from solver.game.result import Interrupted, Result
     from solver.game.rules import Rules
     from solver.game.sitting import Advice
+    from solver.rates.bank import Bank, bank
     from solver.rates.batch import batch, play
     from solver.rates.comparison import Comparison
     from solver.rates.rate import Rate
@@ -63,6 +64,7 @@ else:
         "game.result": "Interrupted Result",
         "game.rules": "Rules",
         "game.sitting": "Advice",
+        "rates.bank": "Bank bank",
         "rates.batch": "batch play",
         "rates.comparison": "Comparison",
         "rates.rate": "Rate",

@@ -26,6 +26,7 @@ CALLS = {
     "play spiderette --seeds 1-3 --tries 2": lambda: solver.play(
         "spiderette", seeds=[1, 2, 3], tries=2
     ),
+    "bank simple-simon --seeds 1-2": lambda: solver.bank("simple-simon", seeds=[1, 2]),
     "batch mop --seeds 0-9": lambda: solver.batch("mrs-mop", seeds=range(10), jobs=1),
     f"report {OLD / 'batch.jsonl'} --hardest 2": lambda: solver.report(
         OLD / "batch.jsonl", hardest=2

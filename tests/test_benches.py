@@ -26,8 +26,11 @@ RUNS = {
     "calibrate": ("--deals 2 --effort 1 --jobs 1 --suits 2", "| all |"),
     "training.calibrate": ("--deals 2 --effort 1 --jobs 1 --suits 2 --cramped 1", "on 3 games"),
     "coach": ("--deals 2 --suits 1", "| 1 | 2 | 0 | 0 |"),
+    "coach goal": ("--deals 2 --suits 1 --runs 1", "| 1 | 2 | 0 | 0 |"),
     "compare": ("./peer spider --deals 2 --timeout 5", "| Cobweb | 2 | 0 | 0 |"),
     "gap": ("./peer --deals 3", "| 3 | 3 | 0 | 0 |"),
+    "goals": ("--deals 1", "| 4 | 2 | 1 |"),
+    "grades": ("--per-grade 1 --jobs 1", "| Spider, 4 | 5 |"),
     "hard": ("--deals 1 --timeout 0.05 --positions 5000", "| 50,000 |"),
     "hard_set": (f"{ROOT} --row mrs-mop-2 --timeout 0.001", "| mrs-mop-2 | 1 | 1 |"),
     "lines": ("--deals 2 --shorten 0.01", "| Spider | 2 |"),
@@ -36,11 +39,13 @@ RUNS = {
     "locked": ("--first-seed 26303000 --seeds 1000 --deals 1", "| 26303854 | 5 | unwinnable |"),
     "midgames": ("--games 1 --timeout 0.05", "| all | 5 |"),
     "profile": ("--deals 5", "| all |"),
+    "reviews": ("--first-seed 3000003 --games 1 --out planted", "| 1 | 1 |"),
     "serving": ("--deals 2 --requests 20", "| 20 | "),
     "simon": ("--deals 20", "| unwinnable | 0 |"),
     "speed": ("--deals 10 --report-size 100", "| Spider | 1 | 5 s | 10 | 0 | 0 |"),
     "start": ("--peer peer --deals 1 --commands 2 --game spider", " s | 1 | "),
     "worth": ("--hard 1 --typical 2 --max-nodes 20000", "| the network for beams |"),
+    "training.grades": ("--deals 2 --jobs 1", "will-o-the-wisp, 4: ["),
     "training.tune": ("mop search --generations 1 --population 4 --deals 1", "0: cost"),
     "training.tune_blind": ("--generations 1 --population 4 --deals 1", "0: cost"),
     "training.train": ("spider --rounds 2 --lessons 4 --to .", "round 1:"),
@@ -70,6 +75,7 @@ def test_benchmark_runs(name, saved, monkeypatch):
     saved({"position": solver.to_json(solver.deal("spider", 1)), "moves": 300}, "lines")
     saved(FAKE_PEER, "peer").chmod(0o755)
     monkeypatch.setattr("bench.training.calibrate.CALIBRATION_FILE", saved("{}", "calibration"))
+    monkeypatch.setattr("bench.training.grades.BOUNDARIES_FILE", saved("{}", "boundaries"))
     if ".tune" in name:
         monkeypatch.setattr("bench.training.tune.TUNED_FILE", saved(TUNED_FILE.read_text()))
         monkeypatch.setattr("bench.training.tune_blind.TERMS_FILE", saved(TERMS_FILE.read_text()))

@@ -54,6 +54,13 @@ def test_cluster_gives_the_same_results_though_a_worker_is_killed(cli, start, cl
     assert facts() == facts("local")
 
 
+def test_cluster_gives_the_same_bank(cli, cluster):
+    arguments = "bank", "simple-simon", "--per-grade", 1, "--shorten", 0.001, "--out"
+    assert cobweb(*arguments, "out", "--scheduler", cluster[0]).returncode == 0
+    assert cli(*arguments, "local").status == 0
+    assert Path("out").read_text() == Path("local").read_text()
+
+
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
 def test_scheduler_that_goes_away_gets_one_line(cluster, stop):
     address, scheduler, *_ = cluster

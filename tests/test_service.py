@@ -41,6 +41,8 @@ def untimed(answer):
         ("solve --file mop --shorten 0", {"position": MOP}),
         ("count mop 1 --max-nodes 99", {"position": MOP, "max_nodes": 99}),
         ("batch mop --seeds 3-4", {"game": "mop", "seeds": "3-4", "jobs": 1}),
+        ("bank mop --seeds 3-4", {"game": "mop", "seeds": "3-4", "jobs": 1}),
+        ("solve --file mop --runs 1 --within 40", {"position": MOP, "runs": 1, "within": 40}),
         ("play spider 1 --effort 1", {"game": "spider", "seed": 1, "effort": 1}),
         ("review played", {"position": MOP, "moves": [{"from": 2, "to": 5}]}),
         ("verify played", {"result": {"position": MOP, "moves": [{"from": 2, "to": 5}]}}),

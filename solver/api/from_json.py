@@ -16,10 +16,11 @@ from solver.game.answers import Answer, printed_fields
 from solver.game.blind_game import BlindGame
 from solver.game.result import Result
 from solver.game.sitting import Advice
+from solver.rates.bank import Bank
 from solver.rates.comparison import Comparison
 from solver.rates.rate import Rate
 
-_ANSWERS = Result, Hint, Review, Verification, Count, Rate, Comparison, BlindGame, Advice
+_ANSWERS = Result, Hint, Review, Verification, Count, Rate, Comparison, BlindGame, Advice, Bank
 
 
 def from_json(value: dict[str, Any] | str | bytes) -> Any:

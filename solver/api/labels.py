@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from solver.checker.verify import Verification
 from solver.deals import STANDARD, deal
+from solver.formats.json.batch_file import OWN_DEALS
 from solver.formats.loaded import Loaded
 from solver.game.position import Position
 
@@ -11,7 +12,7 @@ from solver.game.position import Position
 def held_to_its_seed(found: Verification, loaded: Loaded) -> Verification:
     """A saved game's result has its seed too, but says nothing of the opening."""
     position, seed = loaded.start or loaded.position, loaded.seed
-    if seed is None or found.outcome == "refuted":
+    if seed is None or loaded.numbering == OWN_DEALS or found.outcome == "refuted":
         return found
     numbering = loaded.numbering or STANDARD
     opening = deal(position.game, seed, numbering=numbering, **vars(position.rules))

@@ -10,6 +10,7 @@ from solver.api.labels import held_to_its_seed
 from solver.api.sources import Moves, Source, resolved, source_name
 from solver.checker.verify import Verification, check_loss
 from solver.formats.files import FileName, first_bytes, name_of, opened
+from solver.formats.json.bank_file import BankReader, begins_bank
 from solver.formats.json.batch_file import Reader, begins_batch
 from solver.formats.json.proof_file import reading_proof, write_proof
 from solver.formats.loaded import Settings
@@ -43,7 +44,7 @@ def verify(
     dealing: str | None = None,
     progress: Progress = unwatched,
 ) -> Verification:
-    """Check a result, its file, or every deal of a batch file, without trusting the engine.
+    """Check a result, its file, or every deal of a batch or a bank, without trusting the engine.
 
     With `moves` it checks that they win a position. A loss is checked by its certificate: the file
     `proof`, or else one that the engine makes. A batch of your own positions needs those `deals`.
@@ -51,14 +52,17 @@ def verify(
     """
     limits, flags = limits_from(timeout, max_nodes, memory), Settings(suits, removal, dealing)
     asked = Goal(runs, within)
-    if isinstance(result, str | os.PathLike) and begins_batch(first_bytes(result)):
+    start_of_file = first_bytes(result) if isinstance(result, str | os.PathLike) else b""
+    is_bank = begins_bank(start_of_file)
+    if isinstance(result, str | os.PathLike) and (is_bank or begins_batch(start_of_file)):
         if moves is not None or proof is not None or (flags, asked) != (Settings(), WIN):
-            raise InputError(
-                "a batch file brings its own rules, goal and moves, and takes no --proof"
-            )
-        from solver.rates.recheck import verify_batch
+            kind = "bank" if is_bank else "batch file"
+            raise InputError(f"a {kind} brings its own rules, goal and moves, and takes no --proof")
+        from solver.rates.recheck import verify_bank, verify_batch
 
         with opened(result) as stream:
+            if is_bank:
+                return verify_bank(BankReader(stream, name_of(result)), progress)
             return verify_batch(Reader(stream, name_of(result)), deals, limits, progress)
     loaded = resolved(result, moves, flags)
     if loaded.start is None and loaded.verdict is None:

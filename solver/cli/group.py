@@ -13,7 +13,7 @@ from solver.cli.progress import showing_log
 from solver.game.errors import IllegalMoveError, InputError
 from solver.version import __version__
 
-_COMMANDS = "solve deal coach hint review view verify count batch report play serve site build"
+_COMMANDS = "solve deal coach hint review view verify count batch report play bank serve site build"
 
 
 class _Commands(UserDict[str, Any]):

@@ -39,14 +39,17 @@ class GoalOptions(TypedDict):
     within: int | None
 
 
-class SeriesOptions(TypedDict):
+class RunOptions(TypedDict):
     seeds: str | None
     deals: Path | None
-    precision: str | None
     jobs: int | None
     out: Path | None
-    lines: bool
     scheduler: str | None
+
+
+class SeriesOptions(RunOptions):
+    precision: str | None
+    lines: bool
 
 
 def _bundle(name: str, keys: Iterable[str], *options: _Decorator) -> _Decorator:
@@ -143,9 +146,7 @@ effort = click.option(
     help="Strength of the player who cannot see face-down cards; time grows with it.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-series = _bundle(
-    "series",
-    SeriesOptions.__annotations__,
+_RUN = (
     click.option(
         "--seeds", metavar="SEEDS", help="Ranges and lists such as 0-9999,20000, or a file of them."
     ),
@@ -156,11 +157,6 @@ series = _bundle(
         help="Your own positions instead: JSON Lines, or a folder.",
     ),
     click.option(
-        "--precision",
-        metavar="P",
-        help="Stop when the interval reaches no further than this from its middle: 0.5% or 0.005.",
-    ),
-    click.option(
         "--jobs",
         type=click.IntRange(1, 1024),
         metavar="N",
@@ -169,6 +165,17 @@ series = _bundle(
     click.option(
         "--out", type=PATH, metavar="F", help="Append each deal to this file, and resume from it."
     ),
-    click.option("--lines", is_flag=True, help="Keep the moves in the file too."),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+)
+run = _bundle("run", RunOptions.__annotations__, *_RUN)
+series = _bundle(
+    "series",
+    SeriesOptions.__annotations__,
+    *_RUN,
+    click.option(
+        "--precision",
+        metavar="P",
+        help="Stop when the interval reaches no further than this from its middle: 0.5% or 0.005.",
+    ),
+    click.option("--lines", is_flag=True, help="Keep the moves in the file too."),
 )

@@ -40,8 +40,8 @@ def command(
 ) -> int:
     """Check a result without trusting the search.
 
-    FILE is a result or a batch file or, beside a deal, a list of moves. Exit status: 0 confirmed,
-    1 refuted, 3 unconfirmed.
+    FILE is a result, a batch file, a bank or, beside a deal, a list of moves. Exit status:
+    0 confirmed, 1 refuted, 3 unconfirmed.
     """
     with progress_bar() as progress:
         found = solver.verify(

@@ -16,6 +16,7 @@ from solver.formats.files import (
     read_up_to,
 )
 from solver.formats.json import coach_file, cobweb, solvitaire
+from solver.formats.json.bank_file import begins_bank
 from solver.formats.json.batch_file import begins_batch
 from solver.formats.json.values import expect, parse_json
 from solver.formats.loaded import Loaded, Settings
@@ -24,6 +25,7 @@ from solver.formats.typed import move_list, table
 from solver.game.cards import face
 from solver.game.doubts import WHOLE_TABLE, to_check
 from solver.game.errors import InputError
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import WINNABLE, Verdict
@@ -31,6 +33,9 @@ from solver.game.result import WINNABLE, Verdict
 _SAVES = ((pysol.matches, pysol.read), (vista.matches, vista.read), (xp.matches, xp.read))
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|\{|$)|\[\s*["\[{])')
 _JSON_LINE = re.compile(r'^[ \t]*\{\s*"[^"\n]*"\s*:', re.M)
+# As `solve` prints them:
+_CLAIM = re.compile(r"^(winnable|\d runs? can be finished) in", re.M)
+_GOAL = re.compile(r"^Goal: (?:the win|(\d) runs?)(?: within (\d[\d,]{0,5}) move)?", re.M)
 
 _log = logging.getLogger(__name__)
 
@@ -104,6 +109,8 @@ def load_bytes(content: bytes, flags: Settings) -> Loaded:
             return read_xml(text, flags)
     if begins_batch(content):
         raise InputError("this is a batch file, which `report` and `verify` read")
+    if begins_bank(content):
+        raise InputError("this is a bank: give one of its lines, or all of it as --deals")
     if _is_json(text):
         data = expect(parse_json(text), dict, "a position in JSON")
         return (solvitaire.read if solvitaire.PILES in data else cobweb.read)(data, flags)
@@ -137,5 +144,8 @@ def _typed(text: str, flags: Settings) -> Loaded:
     if not printed:
         return loaded
     moves = move_list.read(text, loaded.position)
-    claim: Verdict | None = WINNABLE if re.search("(?m)^winnable in", above) else None
-    return replace(loaded, start=loaded.position, moves=moves, verdict=claim)
+    claim: Verdict | None = WINNABLE if _CLAIM.search(above) else None
+    goal = WIN
+    if claim and (aim := _GOAL.search(above)):
+        goal = Goal(*(int(own.replace(",", "")) if own else None for own in aim.groups()))
+    return replace(loaded, start=loaded.position, moves=moves, verdict=claim, goal=goal)

@@ -3,18 +3,16 @@
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import TypeAlias
 
 from solver.analysis.blind import check_has_hidden_cards, checked_effort, play_blind
 from solver.analysis.wilson import wilson
-from solver.deals import NUMBERINGS, STANDARD, checked_seed, game_number, rules_for
+from solver.deals import STANDARD, checked_seed, game_number
 from solver.formats.files import FileName
 from solver.formats.json.batch_file import PLAYER, Series
-from solver.formats.loaded import Settings, game_of
+from solver.formats.loaded import Settings
 from solver.game.blind_game import BlindGame
 from solver.game.deck import checked
 from solver.game.errors import InputError
-from solver.game.games import game_named
 from solver.game.limits import (
     DEFAULT_EFFORT,
     Limits,
@@ -26,13 +24,11 @@ from solver.game.limits import (
 )
 from solver.game.position import Position
 from solver.game.result import Interrupted
+from solver.rates.choosing import ChosenDeals, Deals, fitted_limits, numbered
 from solver.rates.own_deals import own_deals
 from solver.rates.rate import Rate
 from solver.rates.run import Run, run_series
-from solver.rates.seeds import Seeds, seeds_from
 from solver.rates.work import Item, Job, position_of
-
-Deals: TypeAlias = FileName | Iterable[Position]
 
 _log = logging.getLogger(__name__)
 
@@ -68,7 +64,7 @@ def batch(
     if extra_seconds(shorten) and not lines:
         raise InputError("--shorten needs --lines: a batch shortens only the lines that it keeps")
     run = Run(precision, jobs, out, scheduler, keep_rows, progress)
-    limits = _fitted(limits_from(timeout, max_nodes, memory), memory, run)
+    limits = fitted_limits(limits_from(timeout, max_nodes, memory), memory, jobs, scheduler)
     flags = Settings(suits, removal, dealing, game, face_up)
 
     def job_for(series: Series) -> Job:
@@ -121,7 +117,7 @@ def play(
         check_has_hidden_cards(series.game)
         if tries and not one_deal:
             graded = replace(series, effort=effort, tries=tries, player=PLAYER)
-            return Job(graded, _fitted(limits, memory, run), lines)
+            return Job(graded, fitted_limits(limits, memory, jobs, scheduler), lines)
         return Job(replace(series, effort=effort, player=PLAYER), Limits(None), lines)
 
     if not one_deal:
@@ -137,29 +133,13 @@ def play(
     return played if item.position else replace(played, seed=item.key, numbering=series.numbering)
 
 
-def _fitted(limits: Limits, memory: int | str | None, run: Run) -> Limits:
-    from solver.rates.pools import fitted
-
-    if run.scheduler:
-        return limits
-    return replace(limits, memory=fitted(run.jobs, None if memory is None else limits.memory))
-
-
-def _numbered(numbering: str, flags: Settings) -> Series:
-    if flags.game is None:
-        raise InputError("give a game, such as 'spider --seeds 0-999', or --deals F")
-    game = game_named(flags.game)
-    rules = rules_for(game, numbering, flags.suits, flags.removal, flags.dealing)
-    return Series(game, rules, numbering, bool(flags.face_up))
-
-
 def _one_deal(
     game: Position | str | None, seed: int | str | None, numbering: str | None, flags: Settings
 ) -> tuple[Series, Item]:
     if isinstance(game, str | None):
         if isinstance(seed, str):
             seed, numbering = game_number(seed, numbering)
-        series = _numbered(numbering or STANDARD, flags)
+        series = numbered(numbering or STANDARD, flags)
         return series, Item(checked_seed(seed, series.numbering))
     if seed is not None or numbering:
         raise InputError("a position takes no seed or numbering")
@@ -175,32 +155,12 @@ def _run_deals(
     flags: Settings,
     run: Run,
 ) -> Rate:
-    if deals is None:
-        job = job_for(_numbered(numbering or STANDARD, flags))
-        chosen = _seeds(seeds, job.series.numbering, run)
-        return run_series(job, map(Item, chosen), chosen.size, run)
-    if seeds is not None or numbering or flags.face_up:
-        raise InputError("--deals takes no --seeds, --numbering or --face-up")
-    skipped = 0
-
-    def skip(message: str) -> None:
-        nonlocal skipped
-        skipped += 1
-        _log.warning(f"Skipped: {message}")
-
-    game_of(Settings(), flags)
-    series, items = own_deals(deals, flags, skip)
-    try:
-        rate = run_series(job_for(series), items, None, run)
-    except Interrupted as interrupt:
-        raise Interrupted(replace(interrupt.result, skipped=skipped)) from None
-    return replace(rate, skipped=skipped)
-
-
-def _seeds(given: FileName | Iterable[int] | None, numbering: str, run: Run) -> Seeds:
-    if given is None and run.precision is None:
+    chosen = ChosenDeals(seeds, deals, numbering, flags)
+    job = job_for(chosen.series)
+    if seeds is None and deals is None and run.precision is None:
         raise InputError("say which deals to run, such as --seeds 0-999 or --precision 0.5%")
-    seeds = Seeds([NUMBERINGS[numbering].seeds]) if given is None else seeds_from(given)
-    for seed in (seeds.ranges[0].start, seeds.ranges[-1].stop - 1):
-        checked_seed(seed, numbering)
-    return seeds
+    try:
+        rate = run_series(job, chosen.items, chosen.total, run)
+    except Interrupted as interrupt:
+        raise Interrupted(replace(interrupt.result, skipped=chosen.skipped)) from None
+    return replace(rate, skipped=chosen.skipped)

@@ -5,7 +5,7 @@ makes whatever has been reported or written, at any moment, an unbiased prefix.
 """
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field
 
@@ -119,3 +119,10 @@ class Dispatcher:
             return self._pool.result(future)
         except WorkerDiedError:
             return None
+
+
+def records_of(job: Job, items: Iterable[Item], pool: Pool) -> Iterator[Record]:
+    """In the order of the items."""
+    ready: deque[Record] = deque()
+    for _ in Dispatcher(job, items, pool, None, ready.extend).outcomes():
+        yield ready.popleft()

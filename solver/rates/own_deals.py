@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from solver.formats.files import LARGEST_FILE, FileName, as_path, blaming, json_lines
+from solver.formats.json.bank_file import begins_bank
 from solver.formats.json.batch_file import OWN_DEALS, Series
 from solver.formats.load import doubts_text, load_bytes, read_table
 from solver.formats.loaded import Settings, game_of
@@ -62,7 +63,7 @@ def _alike(found: Iterable[_Found], complain: Complaint) -> Iterator[Item]:
         elif position.rules != first.rules:
             complain(f"{place}: it has {position.rules}, but the batch has {first.rules}")
         else:
-            yield Item(key, position, name, _digest_of(position))
+            yield Item(key, position, name, digest_of(position))
 
 
 def _refuse(message: str) -> NoReturn:
@@ -111,7 +112,7 @@ def _sources(path: Path) -> Iterator[tuple[int, str, bytes | Path]]:
 
 def _filled_lines(path: Path) -> Iterator[tuple[int, str]]:
     for number, text in enumerate(json_lines(path, LARGEST_FILE), 1):
-        if text.strip() and not text.lstrip().startswith("#"):
+        if text.strip() and not text.lstrip().startswith("#") and not begins_bank(text.encode()):
             yield number, text
 
 
@@ -121,7 +122,7 @@ def _is_one_document(start: list[str]) -> bool:
     return opens and not any(map(_WHOLE_OBJECT.match, start[1:]))
 
 
-def _digest_of(position: Position) -> str:
+def digest_of(position: Position) -> str:
     """Batch files keep this, so it must never change."""
     rules = position.rules
     facts = position.columns, position.hidden, position.stock, rules.removal, rules.dealing

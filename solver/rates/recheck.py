@@ -1,10 +1,12 @@
-"""Verifying every deal of a batch file."""
+"""Verifying every deal of a batch file or a bank."""
 
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from solver.analysis.decide import decide
 from solver.analysis.verify import check_result
-from solver.checker.verify import Verification
+from solver.checker.verify import Verification, check_win
+from solver.formats.json.bank_file import BankReader, GradedDeal
 from solver.formats.json.batch_file import (
     GAVE_UP,
     OWN_DEALS,
@@ -16,11 +18,12 @@ from solver.formats.json.batch_file import (
 )
 from solver.formats.json.cobweb import read_line
 from solver.formats.loaded import Settings
+from solver.game.deck import checked
 from solver.game.errors import InputError, plural
 from solver.game.limits import Limits, Progress
 from solver.game.position import Position
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result, Verdict
-from solver.rates.batch import Deals
+from solver.rates.choosing import Deals
 from solver.rates.own_deals import own_deals
 from solver.rates.work import Item, position_of
 
@@ -32,16 +35,51 @@ def verify_batch(
 ) -> Verification:
     """The limits apply to each deal. An unknown deal or a game given up claims nothing."""
     own = _own_deals(reader.series, deals)
+
+    def checks() -> Iterator[tuple[int, Verification | None]]:
+        for record in reader:
+            try:
+                item = _item(record, reader.series, own)
+                found = _check(record, position_of(reader.series, item), limits)
+            except InputError as error:
+                raise reader.fault(str(error)) from None
+            yield number_of(record), found
+
+    return _summed_up(checks(), progress)
+
+
+def verify_bank(reader: BankReader, progress: Progress) -> Verification:
+    """Each position must be that of its seed, and be won in as many moves as its par. A grade is
+    no claim that the rules can check."""
+
+    def checks() -> Iterator[tuple[int, Verification | None]]:
+        for deal in reader:
+            try:
+                yield deal.seed, _check_graded(deal, reader.heading.series)
+            except InputError as error:
+                raise reader.fault(str(error)) from None
+
+    return _summed_up(checks(), progress)
+
+
+def _check_graded(deal: GradedDeal, series: Series) -> Verification:
+    position = checked(deal.position)
+    if series.numbering != OWN_DEALS and position != position_of(series, Item(deal.seed)):
+        return Verification("refuted", "the position is not the deal of its seed")
+    if deal.par != len(deal.moves):
+        return Verification("refuted", f"its par is {deal.par}, but it has {len(deal.moves)} moves")
+    return check_win(position, deal.moves)
+
+
+def _summed_up(
+    checks: Iterable[tuple[int, Verification | None]], progress: Progress
+) -> Verification:
+    """Of each deal's seed, and its check if it claims anything."""
     seen: set[int] = set()
     faults: dict[str, dict[int, Verification]] = {"refuted": {}, "unconfirmed": {}}
     claimed: set[int] = set()
-    for record in reader:
-        seen.add(key := number_of(record))
-        try:
-            item = _item(record, reader.series, own)
-            found = _check(record, position_of(reader.series, item), limits)
-        except InputError as error:
-            raise reader.fault(str(error)) from None
+    for key, found in checks:
+        seen.add(key)
         if found:
             claimed.add(key)
             faults.get(found.outcome, {})[key] = found

@@ -37,8 +37,9 @@ class Run(NamedTuple):
 def run_series(job: Job, items: Iterable[Item], total: int | None, run: Run) -> Rate:
     """The rate of an unbroken prefix of the deals. So is that which `Interrupted` carries."""
     # These are slow to import, and most commands need none.
+    from solver.rates.appending import appending_to
     from solver.rates.dispatch import Dispatcher
-    from solver.rates.ledger import open_ledger
+    from solver.rates.ledger import Ledger
     from solver.rates.pools import open_pool
 
     precision, tally = _precision(run.precision), Tally()
@@ -64,7 +65,8 @@ def run_series(job: Job, items: Iterable[Item], total: int | None, run: Run) -> 
 
     try:
         with ExitStack() as stack:
-            ledger = stack.enter_context(open_ledger(out, job.series, job.limits)) if out else None
+            file = stack.enter_context(appending_to(out)) if out else None
+            ledger = Ledger(file, job.series, job.limits) if file else None
             series = ledger.series if ledger else series
             pool = stack.enter_context(closing(open_pool(run.jobs, run.scheduler)))
             deals = Dispatcher(

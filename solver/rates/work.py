@@ -1,14 +1,17 @@
 """What a worker does: turn deals into records."""
 
+import time
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from solver.analysis import grading
 from solver.analysis.blind import play_blind
 from solver.analysis.decide import decide_each, decide_seeds
 from solver.deals import STANDARD, deal
 from solver.formats.json.batch_file import CRASHED, Record, Series
 from solver.formats.json.cobweb import line_data
-from solver.game.limits import Limits
+from solver.game.limits import BRIEF, Limits
+from solver.game.moves import Line
 from solver.game.position import Position
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result
 
@@ -20,6 +23,7 @@ class Item(NamedTuple):
     position: Position | None = None
     name: str | None = None
     digest: str | None = None
+    line: Line = ()  # a win that is already known
 
 
 @dataclass(frozen=True)
@@ -30,10 +34,16 @@ class Job:
     limits: Limits
     lines: bool = False
     shorten: float = 0.0
+    for_bank: Literal["grades", "pars"] | None = None
+    variation: int = 0  # of the grades
 
 
 def run_items(job: Job, items: list[Item]) -> list[Record]:
-    if job.series.is_blind:
+    if job.for_bank == "grades":
+        records = [_on_the_ladder(job, result) for result in _decided(job, items)]
+    elif job.for_bank == "pars":
+        records = [_with_pars(job, item) for item in items]
+    elif job.series.is_blind:
         records = [_played(job, item, position_of(job.series, item)) for item in items]
     elif job.series.tries:
         records = [_graded(job, result) for result in _decided(job, items)]
@@ -110,3 +120,21 @@ def _graded(job: Job, result: Result) -> Record:
         record |= {"verdict": WINNABLE, "method": "blind play", "length": len(wins[0])}
         record |= {"moves": line_data(wins[0])} if job.lines else {}
     return record | {"tries_won": len(wins)}
+
+
+def _on_the_ladder(job: Job, result: Result) -> Record:
+    """The records for a bank are not filed as they are, so they hold values and not JSON."""
+    record: Record = {"verdict": result.verdict, "seconds": result.total_seconds}
+    if result.verdict != WINNABLE:
+        return record
+    start, position = time.perf_counter(), result.position
+    ease = grading.ease_of(position, job.variation)
+    record["seconds"] += time.perf_counter() - start
+    graded = {"ease": ease, "grade": grading.grade_of(position, ease)}
+    return record | graded | {"position": position, "line": result.moves}
+
+
+def _with_pars(job: Job, item: Item) -> Record:
+    start, position = time.perf_counter(), position_of(job.series, item)
+    pars = grading.pars_of(position, item.line, job.shorten or BRIEF, job.limits.memory)
+    return {"verdict": WINNABLE, "pars": pars, "seconds": time.perf_counter() - start}

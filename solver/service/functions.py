@@ -101,6 +101,6 @@ def _own(function: Callable[..., Any]) -> Method:
     return partial(called, function, readers=_READERS, barred=BARRED)
 
 
-API_NAMES = "deal", "solve", "hint", "review", "verify", "count", "play", "batch"
+API_NAMES = "deal", "solve", "hint", "review", "verify", "count", "play", "batch", "bank"
 METHODS: dict[str, Method] = {name: partial(_of_api, name) for name in API_NAMES}
 METHODS |= {"load": _own(load), "view": _own(view)}

@@ -27,7 +27,7 @@ PLAYER = 2  # the number of the blind player; it goes up if a view with unseen c
 CRASHED = "crash"  # the `limit` of a deal whose workers kept dying; any later run retries it
 OWN_DEALS = "file"  # the numbering of an author's own positions: seeds count them from 1
 _FIRST_PLAYER = ("0.1.0", "0.2.0")  # its releases; files that name no player go by theirs
-_LONGEST_LINE = 64 << 20
+LONGEST_LINE = 64 << 20
 _NUMBERS = (int, float)
 _DECODER = json.JSONDecoder()
 
@@ -95,7 +95,7 @@ def outcome_of(record: Record) -> Outcome:
 
 
 def begins_batch(start: bytes) -> bool:
-    return _is_header(_parsed(start.partition(b"\n")[0]))
+    return _is_header(parsed_line(start.partition(b"\n")[0]))
 
 
 class Reader:
@@ -108,10 +108,10 @@ class Reader:
         self._stream, self._name = stream, name
         self.line_number = 1
         self.mixes_players = False  # as release 0.4.0 let a file do
-        first = stream.readline(_LONGEST_LINE)
+        first = stream.readline(LONGEST_LINE)
         self.whole_bytes = len(first)
         try:
-            header = _parsed(first)
+            header = parsed_line(first)
             if not _is_header(header):
                 raise InputError("not a batch file: it does not begin with a batch header")
             check_format(header)
@@ -123,12 +123,12 @@ class Reader:
         return InputError(f"{self._name}, line {self.line_number}: {cause}")
 
     def __iter__(self) -> Iterator[Record]:
-        while text := self._stream.readline(_LONGEST_LINE):
+        while text := self._stream.readline(LONGEST_LINE):
             self.line_number += 1
-            record = _parsed(text)
+            record = parsed_line(text)
             if _is_deal(record):
                 yield record
-            elif record is None and not text.endswith(b"\n") and len(text) < _LONGEST_LINE:
+            elif record is None and not text.endswith(b"\n") and len(text) < LONGEST_LINE:
                 return
             elif text.strip():
                 try:
@@ -148,7 +148,7 @@ class Reader:
         self.mixes_players |= self.series.player == 1 and _player(record) != 1
 
 
-def _parsed(text: bytes) -> Any:
+def parsed_line(text: bytes) -> Any:
     """As `json.loads`, less its overhead for each call. None if that fails."""
     try:
         content = text.decode().strip("\ufeff \t\r\n")

@@ -14,8 +14,9 @@ from results.rows import SOLVED
 from results.store import load
 from solver.analysis.decide import decide
 from solver.checker.verify import check_win
-from solver.formats.json.batch_file import Reader, Record, encoded, header_line
+from solver.formats.json.batch_file import Reader, Record, header_line
 from solver.formats.json.cobweb import read_line
+from solver.formats.json.record_lines import encoded
 from solver.formats.writing import replace_whole
 from solver.game.limits import Limits
 from solver.game.moves import Line, Move, Remove

@@ -171,7 +171,8 @@ def test_readme_examples_run():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/authors.md", "docs/coach.md"]
+    "page",
+    ["README.md", *map("docs/{}.md".format, ("python", "authors", "coach", "goals", "banks"))],
 )
 def test_python_examples_run(page):
     import doctest

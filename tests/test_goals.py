@@ -145,6 +145,8 @@ def test_result_names_its_goal_and_ends_on_the_last_run(cli, saved):
 def test_printed_line_to_a_goal_is_verified_as_it_stands(cli, saved):
     printed = saved(cli("solve", "spider", 1, "--suits", 1, "--runs", 1, "--within", 20).out)
     assert "reach 1 run within 20 moves" in cli("verify", printed).out
+    pasted = saved(printed.read_text().replace(" ", "\xa0"))
+    assert cli("verify", pasted).out == cli("verify", printed).out
     assert cli("verify", printed, "--runs", 2).out.startswith("refuted")
 
 

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from solver.formats import pictures
+from solver.formats.card_names import normalised
 from solver.formats.files import (
     LARGEST_FILE,
     FileName,
@@ -34,8 +35,8 @@ _SAVES = ((pysol.matches, pysol.read), (vista.matches, vista.read), (xp.matches,
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|\{|$)|\[\s*["\[{])')
 _JSON_LINE = re.compile(r'^[ \t]*\{\s*"[^"\n]*"\s*:', re.M)
 # As `solve` prints them:
-_CLAIM = re.compile(r"^(winnable|\d runs? can be finished) in", re.M)
-_GOAL = re.compile(r"^Goal: (?:the win|(\d) runs?)(?: within (\d[\d,]{0,5}) move)?", re.M)
+_CLAIM = re.compile(r"^ *(winnable|\d runs? can be finished) in", re.M)
+_GOAL = re.compile(r"^ *Goal: (?:the win|(\d) runs?)(?: within (\d[\d,]{0,5}) move)?", re.M)
 
 _log = logging.getLogger(__name__)
 
@@ -144,6 +145,7 @@ def _typed(text: str, flags: Settings) -> Loaded:
     if not printed:
         return loaded
     moves = move_list.read(text, loaded.position)
+    above = normalised(above)
     claim: Verdict | None = WINNABLE if _CLAIM.search(above) else None
     goal = WIN
     if claim and (aim := _GOAL.search(above)):

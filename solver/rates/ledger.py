@@ -14,6 +14,7 @@ from solver.formats.json.batch_file import (
     number_of,
     outcome_of,
 )
+from solver.formats.json.record_lines import encoded
 from solver.game.errors import InputError
 from solver.game.limits import Limits
 from solver.game.result import UNDECIDED
@@ -51,7 +52,7 @@ class Ledger:
             )
 
     def append(self, records: list[Record]) -> None:
-        self._file.write(self._preface + b"".join(map(batch_file.encoded, records)))
+        self._file.write(self._preface + b"".join(map(encoded, records)))
         self._preface = b""
 
     def _resume(self, series: Series) -> None:

@@ -5,14 +5,8 @@ from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
 
 from solver.formats.json import cobweb
-from solver.formats.json.batch_file import (
-    LONGEST_LINE,
-    Series,
-    encoded,
-    parsed_line,
-    read_series,
-    series_data,
-)
+from solver.formats.json.batch_file import Series, read_series, series_data
+from solver.formats.json.record_lines import RecordLines, encoded, parsed_line
 from solver.formats.json.values import FORMAT, check_format, expect
 from solver.formats.loaded import Settings
 from solver.game.answers import optional
@@ -74,42 +68,25 @@ def begins_bank(start: bytes) -> bool:
     return _is_header(parsed_line(start.partition(b"\n")[0]))
 
 
-class BankReader:
-    """Iterates over a file's deals. A last line that was cut short is passed over; `whole_bytes`
-    then says where it begins."""
+class BankReader(RecordLines):
+    """Iterates over a file's deals. Files that were joined have their headers within."""
 
     def __init__(self, stream: IO[bytes], name: str) -> None:
-        self._stream, self._name, self._line_number = stream, name, 1
-        first = stream.readline(LONGEST_LINE)
-        self.whole_bytes = len(first)
+        super().__init__(stream, name)
         try:
-            self.heading = _heading(parsed_line(first))
+            self.heading = _heading(self._header)
         except InputError as error:
             raise self.fault(str(error)) from None
 
-    def fault(self, cause: str) -> InputError:
-        return InputError(f"{self._name}, line {self._line_number}: {cause}")
-
     def __iter__(self) -> Iterator[GradedDeal]:
-        while text := self._stream.readline(LONGEST_LINE):
-            self._line_number += 1
-            record = parsed_line(text)
-            if record is None and not text.endswith(b"\n") and len(text) < LONGEST_LINE:
-                return
+        for record in self._records():
             try:
-                deals = self._deals_in(record) if text.strip() else []
+                if not _is_header(record):
+                    yield _deal(record)
+                elif (other := _heading(record)) != self.heading:
+                    raise InputError(f"a second header, for {other}")
             except InputError as error:
                 raise self.fault(str(error)) from None
-            yield from deals
-            self.whole_bytes += len(text)
-
-    def _deals_in(self, record: Any) -> list[GradedDeal]:
-        """Files that were joined have their headers within."""
-        if not _is_header(record):
-            return [_deal(record)]
-        if (other := _heading(record)) != self.heading:
-            raise InputError(f"a second header, for {other}")
-        return []
 
 
 def _is_header(record: Any) -> bool:

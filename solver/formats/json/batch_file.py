@@ -1,11 +1,11 @@
 """Batch files: JSON Lines with a header, then one record a deal or a change of limits."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import IO, Any, Final, Literal, TypeAlias
 
 from solver.formats.json.cobweb import read_rules
+from solver.formats.json.record_lines import RecordLines, encoded, parsed_line
 from solver.formats.json.values import FORMAT, check_format, expect
 from solver.game.errors import InputError, quoted
 from solver.game.games import GAMES, game_named
@@ -27,9 +27,7 @@ PLAYER = 2  # the number of the blind player; it goes up if a view with unseen c
 CRASHED = "crash"  # the `limit` of a deal whose workers kept dying; any later run retries it
 OWN_DEALS = "file"  # the numbering of an author's own positions: seeds count them from 1
 _FIRST_PLAYER = ("0.1.0", "0.2.0")  # its releases; files that name no player go by theirs
-LONGEST_LINE = 64 << 20
 _NUMBERS = (int, float)
-_DECODER = json.JSONDecoder()
 
 
 @dataclass(frozen=True)
@@ -78,10 +76,6 @@ def limits_line(limits: Limits) -> bytes:
     return encoded({"limits": asdict(limits), "version": __version__})
 
 
-def encoded(record: Record) -> bytes:
-    return json.dumps(record).encode() + b"\n"
-
-
 def number_of(record: Record) -> int:
     key: int = record["try"] if "try" in record else record["seed"]
     return key
@@ -98,44 +92,29 @@ def begins_batch(start: bytes) -> bool:
     return _is_header(parsed_line(start.partition(b"\n")[0]))
 
 
-class Reader:
-    """Iterates over a file's deals. `limits` are those of the deal in hand.
-
-    A last line that was cut short is passed over; `whole_bytes` then says where it begins.
-    """
+class Reader(RecordLines):
+    """Iterates over a file's deals. `limits` are those of the deal in hand."""
 
     def __init__(self, stream: IO[bytes], name: str) -> None:
-        self._stream, self._name = stream, name
-        self.line_number = 1
+        super().__init__(stream, name)
         self.mixes_players = False  # as release 0.4.0 let a file do
-        first = stream.readline(LONGEST_LINE)
-        self.whole_bytes = len(first)
         try:
-            header = parsed_line(first)
-            if not _is_header(header):
+            if not _is_header(header := self._header):
                 raise InputError("not a batch file: it does not begin with a batch header")
             check_format(header)
             self.series, self.limits = read_series(header), _limits(header["limits"])
         except InputError as error:
             raise self.fault(str(error)) from None
 
-    def fault(self, cause: str) -> InputError:
-        return InputError(f"{self._name}, line {self.line_number}: {cause}")
-
     def __iter__(self) -> Iterator[Record]:
-        while text := self._stream.readline(LONGEST_LINE):
-            self.line_number += 1
-            record = parsed_line(text)
+        for record in self._records():
             if _is_deal(record):
                 yield record
-            elif record is None and not text.endswith(b"\n") and len(text) < LONGEST_LINE:
-                return
-            elif text.strip():
-                try:
-                    self._change_limits(record)
-                except InputError as error:
-                    raise self.fault(str(error)) from None
-            self.whole_bytes += len(text)
+                continue
+            try:
+                self._change_limits(record)
+            except InputError as error:
+                raise self.fault(str(error)) from None
 
     def _change_limits(self, record: Any) -> None:
         if not isinstance(record, dict):
@@ -146,16 +125,6 @@ class Reader:
             raise InputError(f"a second header, for {read_series(record)}")
         self.limits = _limits(record["limits"])
         self.mixes_players |= self.series.player == 1 and _player(record) != 1
-
-
-def parsed_line(text: bytes) -> Any:
-    """As `json.loads`, less its overhead for each call. None if that fails."""
-    try:
-        content = text.decode().strip("\ufeff \t\r\n")
-        value, end = _DECODER.raw_decode(content)
-    except (ValueError, RecursionError):
-        return None
-    return value if end == len(content) else None
 
 
 def _is_header(record: Any) -> bool:

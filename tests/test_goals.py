@@ -222,6 +222,14 @@ def test_coach_calls_a_goal_lost_only_by_a_proof_for_that_goal(lost_game):
     assert coach.advise().why == "The moves have been used up."
 
 
+def test_player_of_a_lost_game_plays_for_the_most_runs(lost_game):
+    prompt = Player(Coach(lost_game, True)).tap("Most runs")
+    assert prompt.headline.text == "Goal: 1 run."
+    assert finished(lost_game, lost_game.play(*prompt.advice.moves)) == 1
+    hopeless = Player(Coach(solver.deal("mop", 233), True)).tap("Most runs")
+    assert (hopeless.topic, hopeless.note) == ("end", "No way to a run was found.")
+
+
 def test_goal_is_set_from_the_menu_and_taken_back():
     player = Player(Coach(SPIDER, True))
     player.tap("Set a goal"), player.set("I want to", "Finish 2 runs")

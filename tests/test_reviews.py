@@ -47,6 +47,11 @@ def test_chance_moves_only_by_the_costs_and_the_luck(hasty):
     assert found.chances[-1] - found.chances[0] == pytest.approx(change, abs=0.02)
 
 
+def test_won_game_ends_at_certainty():
+    game = play_blind(solver.deal("spiderette", 1, suits=1), 3)
+    assert game.won and assessed(game.position, game.moves).chances[-1] == 1
+
+
 def test_sound_game_that_is_lost_is_put_down_to_luck():
     games = (play_blind(solver.deal("spiderette", seed), 3) for seed in range(30))
     reviews = (assessed(own.position, own.moves) for own in games if own.moves and not own.won)

@@ -102,7 +102,7 @@ def points(share: float) -> str:
 def summary(mistakes: tuple[Mistake, ...], luck: float) -> tuple[str, str]:
     """Whether play or luck is to blame, and the figures."""
     cost = sum(mistake.cost for mistake in mistakes)
-    cards = f"The cards that came up {'cost' if luck < 0 else 'gave'} {points(luck)}."
+    cards = f"In all, the cards that came up {'cost' if luck < 0 else 'gave'} {points(luck)}."
     if not mistakes:
         is_unlucky = luck <= -_LEAST_SETBACK
         return "Bad luck, and no clear mistake." if is_unlucky else "No clear mistake.", cards

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from solver.analysis.decide import decide
-from solver.analysis.goals import reach
+from solver.analysis.goals import reach, with_most_runs
 from solver.analysis.leads import (
     NODES,
     best_lead,
@@ -27,11 +27,11 @@ from solver.analysis.placements import orders_of
 from solver.analysis.unseen import loss_wherever
 from solver.game.cards import UNKNOWN
 from solver.game.deck import unseen_cards
-from solver.game.goal import WIN, Goal
+from solver.game.goal import WIN, Goal, runs_left
 from solver.game.limits import BRIEF, DEFAULT_EFFORT, Limits, Progress, unwatched
 from solver.game.moves import Deal, Line
 from solver.game.position import Position, deals_left, has_unknown
-from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Verdict
+from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result, Verdict
 from solver.game.sitting import Advice, Sitting
 
 _BACK = (0, 8, 18, 30, 45, 65, 90, 120, 160, 220)  # moves, to each stop that is tried
@@ -73,6 +73,14 @@ def short_win(sitting: Sitting) -> Advice | None:
     if not has_unknown(start):
         line = reach(start, sitting.goal, Limits(LAST_SECONDS), 1, _RESTART_SECONDS).moves or line
     return Advice(len(sitting.played), line, WINNABLE, sitting.is_from_opening) if line else None
+
+
+def most_runs(sitting: Sitting) -> int:
+    """Of a lost game whose cards are all known: those that can be finished since the coach joined,
+    as far as a brief search finds."""
+    table = earliest_table(sitting)
+    more = with_most_runs(Result(table, UNWINNABLE), Limits(None), shorten=0).most_runs or 0
+    return runs_left(sitting.start) - runs_left(table) + more
 
 
 def can_begin_again(sitting: Sitting) -> bool:

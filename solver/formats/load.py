@@ -137,7 +137,7 @@ def _is_json(text: str) -> bool:
 
 def _typed(text: str, flags: Settings) -> Loaded:
     """A table, with the moves beneath it if `solve` or `play` printed them."""
-    printed = move_list.FIRST_PRINTED.search(text)
+    printed = move_list.FIRST_PRINTED.search(text := normalised(text))
     above = text[: printed.start()] if printed else text
     if move_list.is_one(text) and not (printed and "Rules:" in above):
         raise InputError("this is a list of moves: give its deal too, as in `--file TABLE MOVES`")
@@ -145,7 +145,6 @@ def _typed(text: str, flags: Settings) -> Loaded:
     if not printed:
         return loaded
     moves = move_list.read(text, loaded.position)
-    above = normalised(above)
     claim: Verdict | None = WINNABLE if _CLAIM.search(above) else None
     goal = WIN
     if claim and (aim := _GOAL.search(above)):

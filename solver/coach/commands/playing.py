@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from solver.coach.advising import most_runs
 from solver.coach.command import Command
 from solver.coach.desk import Desk
 from solver.coach.outlook import surveyed, table_to_survey
@@ -11,6 +12,7 @@ from solver.coach.wording import UNDO_WAYS, UndoWay, change_text
 from solver.formats.typed import move_list
 from solver.game.errors import InputError, quoted
 from solver.game.moves import Move
+from solver.game.position import has_unknown
 
 
 @dataclass(frozen=True)
@@ -170,6 +172,18 @@ class SetGoal(Command):
                 raise InputError(f"the moves must be a number such as 50, not {quoted(text)}")
             within, desk.screen = int(text), "game"
         desk.coach.set_goal(self.runs, within)
+
+
+@dataclass(frozen=True)
+class PlayForRuns(Command):
+    """In a lost game, make it the goal to finish as many runs as can be found."""
+
+    def obey(self, desk: Desk) -> None:
+        if has_unknown(desk.sitting.start) or desk.sitting.conflicts:
+            raise InputError("every card must be known first")
+        if runs := most_runs(desk.sitting):
+            desk.coach.set_goal(runs)
+        desk.note = "That is the most that was found." if runs else "No way to a run was found."
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from solver.game.cards import RUN_LENGTH, SUITS, shown_as
 from solver.game.errors import InputError, plural
 from solver.game.goal import WIN
 from solver.game.moves import Deal, Remove
+from solver.game.position import has_unknown
 from solver.game.result import UNDECIDED, WINNABLE
 from solver.game.sitting import Sitting
 
@@ -79,7 +80,10 @@ def end(desk: Desk) -> Prompt:
         longer = Choice("Search longer", commands.Think(_LONGER_SECONDS), "main")
         help_ = f"Try a longer --timeout. {help_}" if desk.is_terminal else help_
         return _with_headline(desk, Prompt("end", question, help_, (longer, *_own_steps(desk))))
-    return _with_headline(desk, Prompt("end", "", help_, (new, *_own_steps(desk))))
+    choices = [new, *_own_steps(desk)]
+    if sitting.goal == WIN and not has_unknown(sitting.start):
+        choices.append(Choice("Most runs", commands.PlayForRuns()))
+    return _with_headline(desk, Prompt("end", "", help_, (*choices,)))
 
 
 def new_card(desk: Desk) -> Prompt:

@@ -122,7 +122,9 @@ def test_picture_that_does_not_add_up_opens_in_the_editor_and_says_what_to_do(sa
     columns[2].insert(0, "??")
     image = laid_out(columns, deals=5, width=80)
     file = str(saved(encoded(image)))
-    begun = Player(coach_for(file, Settings(), None, None, False, 3, has_editor=True)[0])
+    begun = Player(
+        coach_for(file, Settings(), None, solver.Goal(), None, False, 3, has_editor=True)[0]
+    )
     for prompt in Player().show(image), begun.prompt:
         assert prompt.topic == "editor" and prompt.piece and "55 cards that were" in prompt.help
         assert prompt.question.startswith("One card is too many: tap one and Erase it")

@@ -13,6 +13,7 @@ from bench.coach import shown
 from bench.goals import fewest_moves
 from solver import Coach, Goal, InputError
 from solver.analysis.goals import reach, shortest_if_small
+from solver.analysis.rivals import holds_for_all
 from solver.analysis.verify import certificate_of
 from solver.checker.verify import check_loss
 from solver.coach.commands.playing import SetGoal
@@ -167,6 +168,14 @@ def test_lost_game_gives_the_most_runs_that_were_found(cli, saved, lost_game):
     assert "1 run can still be finished" in cli("solve", "--file", file).out
     assert solver.from_json(solver.to_json(result)) == result
     assert solver.solve(solver.deal("mop", 233)).most_runs == 0
+
+
+def test_other_readings_of_a_picture_are_held_to_the_goal(lost_game):
+    hopeless = solver.solve(solver.deal("mop", 233), runs=1)
+    assert not holds_for_all(hopeless, [lost_game], LIMITS)
+    assert holds_for_all(solver.solve(lost_game, runs=1), [lost_game], LIMITS)
+    quick = solver.solve(solver.deal("spider", 1, suits=1), runs=1, within=11)
+    assert quick.moves and not holds_for_all(quick, [solver.deal("spider", 1)], LIMITS)
 
 
 @pytest.mark.parametrize(

@@ -34,10 +34,9 @@ def answer(
     stats: bool = False,
     goal: Goal = WIN,
 ) -> tuple[Result, list[Result]]:
-    """As `survey`, which is needed only if no loss holds for all placements at once. Fewer runs
-    may need no unseen card."""
+    """As `survey`, which is needed only if no loss holds for all placements at once."""
     start = time.perf_counter()
-    if not goal.cards_kept(position) and (loss := loss_wherever(position, limits)):
+    if loss := loss_wherever(position, limits, goal):
         return replace(loss, stats={} if stats else None), []
     spent = min(time.perf_counter() - start, limits.seconds / 2)  # any more was for compiling
     return survey(
@@ -45,9 +44,11 @@ def answer(
     )
 
 
-def loss_wherever(position: Position, limits: Limits) -> Result | None:
+def loss_wherever(position: Position, limits: Limits, goal: Goal = WIN) -> Result | None:
     """None if it finds no such proof in half of the time. That is quick where a card is easily
-    turned."""
+    turned. Fewer runs than all may need no unseen card, so it proves nothing of those."""
+    if goal.cards_kept(position):
+        return None
     unseen, why = unseen_cards(position), why_never_dealt(position)
     if not why and not _is_stuck(position.play(), unseen, limits):
         return None

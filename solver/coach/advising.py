@@ -185,11 +185,11 @@ def _goal_left(sitting: Sitting) -> Goal | None:
 
 
 def _why_lost(sitting: Sitting, limits: Limits) -> str | None:
-    """Wherever any unseen cards lie. Fewer runs than all may need none of those."""
+    """Wherever any unseen cards lie."""
     table, goal = earliest_table(sitting), _goal_left(sitting)
     if not goal:
         return "The moves have been used up."
-    if has_unknown(table) and not goal.cards_kept(table) and (loss := loss_wherever(table, limits)):
+    if has_unknown(table) and (loss := loss_wherever(table, limits, goal)):
         return loss.why
     return None
 

@@ -8,6 +8,7 @@ import random
 from typing import NamedTuple
 
 from solver.analysis.blind import play_blind
+from solver.analysis.chances import has_cards_to_see
 from solver.analysis.onward import after_shuffle
 from solver.game.moves import Line, Move
 from solver.game.position import Position
@@ -30,7 +31,7 @@ def planted(start: Position, seed: int) -> Planted | None:
     chance, moves = random.Random(seed), play_blind(start).moves
     for made in chance.sample(range(len(moves)), min(_TABLES, len(moves))):
         table = start.play(*moves[:made])
-        if table.stock or any(table.hidden):
+        if has_cards_to_see(table):
             for move in _suspects(table, moves[made], chance):
                 if (cost := _cost(view_of(table), move, chance)) >= LEAST_COST:
                     rest = play_blind(table.play(move)).moves

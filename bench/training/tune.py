@@ -109,10 +109,8 @@ def hard_deals(positions: Iterator[Position]) -> Iterator[Position]:
 def store(game: str, kind: str, weights: Weights) -> None:
     """Weights that a search does not use would only drift. Without stock there is one queue."""
     sets, family = json.loads(TUNED_FILE.read_text()), family_of(game)
-    of_beams, of_goals = (
-        {"thrift", "variety"},
-        {*Weights._fields[Weights._fields.index("network") :]},
-    )
+    of_beams = {"thrift", "variety"}
+    of_goals = {*Weights._fields[Weights._fields.index("network") :]}
     of_attempts = {*Weights._fields} - {"variety"} - of_goals
     used = {"beam": of_beams, "goal": of_beams | of_goals}.get(kind, of_attempts)
     used -= {"turn", "last_turn", "variety"} if family == MRS_MOP else set()

@@ -16,7 +16,7 @@ from solver.game.position import Position
 from solver.game.view import View, view_of
 
 _PLAN_NODES = 1000  # times the square of the effort
-_LAST_TRY_NODES = 30_000  # before giving up
+LAST_TRY_NODES = 30_000  # before giving up
 _ENDGAME_NODES = 30_000  # times the effort
 _CARD_NODES = 16  # times the square of the effort, for each card sampled
 _LEAST_EFFORT_TO_SAMPLE = 3
@@ -99,7 +99,7 @@ class Player:
             result = decide(view.with_cards([]), Limits(None, _ENDGAME_NODES * self._effort))
             self._endgame_nodes += result.nodes
             return Plan(result.moves)
-        endings = self._planner.best_endings(view, _PLAN_NODES * self._effort**2, _LAST_TRY_NODES)
+        endings = self._planner.best_endings(view, _PLAN_NODES * self._effort**2, LAST_TRY_NODES)
         if not endings:
             return Plan(())
         odds = endings[0].odds

@@ -4,9 +4,9 @@ Everything here is a function of a `View`, so no card that lies out of sight can
 is judged *before* any card that it brings up is seen.
 """
 
-from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from solver.analysis.blind import LAST_TRY_NODES
 from solver.analysis.calibration import win_chance
 from solver.analysis.decide import decide
 from solver.analysis.onward import after_shuffle
@@ -18,11 +18,7 @@ from solver.game.position import Position
 from solver.game.result import UNDECIDED, WINNABLE
 from solver.game.view import View, recalled_view
 
-if TYPE_CHECKING:
-    pass
-
 _NODES = 25_000
-_LAST_TRY_NODES = 30_000
 _ENDGAME_NODES = 30_000
 
 
@@ -45,8 +41,7 @@ def has_cards_to_see(position: Position) -> bool:
 
 def is_shuffle(view: View, move: Move) -> bool:
     """Such a move can be taken straight back, so it changes no chance."""
-    table = view.with_cards([UNKNOWN] * sum(view.hidden))
-    return after_shuffle(replace(table, removed=view.finished), move) is not None
+    return after_shuffle(view.with_cards([UNKNOWN] * sum(view.hidden)), move) is not None
 
 
 class Assessor:
@@ -58,8 +53,8 @@ class Assessor:
         from solver.engine.runtime.library import load_engine
 
         load_engine()
-        self._planner: Planner = Planner(table.game, table.rules)
-        self._dealer: Planner = Planner(table.game, table.rules)  # looks at one table alone
+        self._planner = Planner(table.game, table.rules)
+        self._dealer = Planner(table.game, table.rules)  # looks at one table alone
         self._prospects: dict[View, Prospect | None] = {}
 
     def at(self, view: View) -> Prospect | None:
@@ -78,7 +73,7 @@ class Assessor:
 
     def _planned(self, view: View) -> Prospect:
         planner = self._planner
-        if not (endings := planner.best_endings(view, _NODES, _LAST_TRY_NODES)):
+        if not (endings := planner.best_endings(view, _NODES, LAST_TRY_NODES)):
             return Prospect(0.0)
         best = endings[0]
         chance = win_chance(view, best.odds).share

@@ -9,7 +9,7 @@ from solver.analysis.shorten import cleaned, shortened, shortest
 from solver.analysis.why import cause_of, why_lost
 from solver.game.bound import lower_bound
 from solver.game.errors import IllegalMoveError
-from solver.game.goal import WIN, Goal, cards_in_play
+from solver.game.goal import WIN, Goal
 from solver.game.limits import Extra, Limits, Progress, unwatched
 from solver.game.moves import Line
 from solver.game.position import Position
@@ -150,7 +150,7 @@ def _finished(result: Result, start: float) -> Result:
             table.play_line(result.moves)
         except IllegalMoveError as error:
             raise RuntimeError(f"a fault in Cobweb: in the engine's line, {error}") from error
-        if cards_in_play(table) > goal.cards_kept(position) or not goal.allows(len(result.moves)):
+        if not goal.is_finished_on(table, position) or not goal.allows(len(result.moves)):
             raise RuntimeError("a fault in Cobweb: the engine's line does not win")
     object.__setattr__(result, "total_seconds", _since(start))  # it is still ours alone
     return result

@@ -27,9 +27,8 @@ def cleaned(
     """Without needless moves. Only a wandering depth-first line costs more than finding it did."""
     from solver.engine.shorten.tidy import tidied
 
-    if method in ("depth-first", "scrutiny") and len(line) > _WANDERING * lower_bound(
-        position, goal
-    ):
+    may_wander = method in ("depth-first", "scrutiny")
+    if may_wander and len(line) > _WANDERING * lower_bound(position, goal):
         from solver.engine.shorten.shortcuts import straightened
 
         line = straightened(position, line, memory, goal)

@@ -37,12 +37,13 @@ def check_win(position: Position, moves: Line, goal: Goal = WIN) -> Verification
         end = position.play(*moves)
     except IllegalMoveError as error:
         return Verification("refuted", str(error), error.number)
-    if (taken := goal.moves_taken(position, moves)) is None:
+    if not goal.is_finished_on(end, position):
         lack = f"{cards_in_play(end)} cards remain"
         if goal.runs:
             lack = f"{runs_left(position) - runs_left(end)} of {goal.runs} runs are finished"
         return Verification("refuted", f"the line stops short: {lack} after its {len(moves)} moves")
-    if not goal.allows(taken):
+    if goal.within and not goal.is_met_by(position, moves):
+        taken = goal.moves_taken(position, moves)
         return Verification("refuted", f"the line takes {taken} moves, but the goal is {goal}")
     feat = "win" if goal == WIN else f"reach {goal}"
     return Verification("confirmed", f"all {len(moves)} moves are legal, and they {feat}")

@@ -29,7 +29,7 @@ from solver.game.cards import UNKNOWN
 from solver.game.deck import unseen_cards
 from solver.game.goal import WIN, Goal, runs_left
 from solver.game.limits import BRIEF, DEFAULT_EFFORT, Limits, Progress, unwatched
-from solver.game.moves import Deal, Line
+from solver.game.moves import Deal, Line, moves_in_common
 from solver.game.position import Position, deals_left, has_unknown
 from solver.game.result import UNDECIDED, UNWINNABLE, WINNABLE, Result, Verdict
 from solver.game.sitting import Advice, Sitting
@@ -124,8 +124,7 @@ def _advice(sitting: Sitting, stop: int, line: Line) -> Advice:
     if (taken := goal.moves_taken(sitting.start, whole)) is not None and goal.allows(taken):
         whole, verdict = whole[:taken], WINNABLE
     is_counted = verdict == WINNABLE and goal.within and sitting.is_from_opening
-    while stop < min(len(played), len(whole)) and played[stop] == whole[stop]:
-        stop += 1
+    stop = moves_in_common(played, whole)
     if len(played) - stop > (0 if is_counted else sitting.undoable):
         return Advice(len(played), whole, verdict, restart=True)
     return Advice(len(played) - stop, whole[stop:], verdict)

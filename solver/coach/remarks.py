@@ -1,9 +1,10 @@
 """A word on a costly move of the player's own, by the cards that were in sight."""
 
 from solver.analysis.mistakes import Mistake, mistake_in, points
-from solver.coach.wording import moves_in_common, step_text
+from solver.coach.wording import step_text
 from solver.game.games import GAMES
 from solver.game.goal import WIN
+from solver.game.moves import moves_in_common
 from solver.game.position import Position
 from solver.game.sitting import Sitting
 

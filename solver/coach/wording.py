@@ -7,7 +7,7 @@ from solver.coach.watching import Match
 from solver.game.cards import RUN_LENGTH, UNKNOWN, face
 from solver.game.errors import plural
 from solver.game.games import GAMES
-from solver.game.moves import Deal, Line, Move, Remove
+from solver.game.moves import Deal, Move, Remove, moves_in_common
 from solver.game.position import Position, as_shown, cards_of, deals_left
 from solver.game.sitting import Advice, Sitting, Undo
 
@@ -83,12 +83,6 @@ def change_text(before: Sitting, after: Sitting) -> str:
         parts.append("what your app can undo")
     parts += ["the goal"] * (before.goal != after.goal)
     return " and ".join(parts) or "your last answer"
-
-
-def moves_in_common(one: Line, other: Line) -> int:
-    """At their start."""
-    unlike = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-    return next(unlike, min(len(one), len(other)))
 
 
 def _moves_text(before: Sitting, after: Sitting) -> list[str]:

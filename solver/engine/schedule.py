@@ -118,7 +118,9 @@ def search(
 
 
 def write_down(packed: Packed, finder: str | None, memory_limit: int) -> Iterator[Writing]:
-    """The certificate of a loss, by the strategy that found it or else by the first that can."""
+    """The certificate of a loss, by the strategy that found it or else by the first that can.
+
+    The `finder` may be one for the same runs with no limit on the moves, whose proof holds too."""
     able = (own for own in strategies_for(packed) if own.certify)
     strategy = next(own for own in STRATEGIES if own.name == finder) if finder else next(able)
     assert strategy.certify

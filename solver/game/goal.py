@@ -49,6 +49,10 @@ class Goal:
     def kind(self, start: Position) -> GoalKind:
         return "within" if self.within else "runs" if self.cards_kept(start) else "win"
 
+    def is_finished_on(self, table: Position | Table, start: Position) -> bool:
+        """Whether its runs have left since the `start`, in however many moves."""
+        return cards_in_play(table) <= self.cards_kept(start)
+
     def allows(self, moves: int) -> bool:
         return self.within is None or moves <= self.within
 

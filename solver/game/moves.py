@@ -27,3 +27,9 @@ class Remove:
 
 Move: TypeAlias = Shift | Deal | Remove
 Line: TypeAlias = tuple[Move, ...]
+
+
+def moves_in_common(one: Line, other: Line) -> int:
+    """At their start."""
+    unlike = (n for n, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(unlike, min(len(one), len(other)))

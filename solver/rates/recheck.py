@@ -6,6 +6,7 @@ from itertools import islice
 from solver.analysis.decide import decide
 from solver.analysis.verify import check_result
 from solver.checker.verify import Verification, check_win
+from solver.formats.files import blaming
 from solver.formats.json.bank_file import BankReader, GradedDeal
 from solver.formats.json.batch_file import (
     GAVE_UP,
@@ -38,11 +39,9 @@ def verify_batch(
 
     def checks() -> Iterator[tuple[int, Verification | None]]:
         for record in reader:
-            try:
+            with blaming(reader.place):
                 item = _item(record, reader.series, own)
                 found = _check(record, position_of(reader.series, item), limits)
-            except InputError as error:
-                raise reader.fault(str(error)) from None
             yield number_of(record), found
 
     return _summed_up(checks(), progress)
@@ -54,10 +53,8 @@ def verify_bank(reader: BankReader, progress: Progress) -> Verification:
 
     def checks() -> Iterator[tuple[int, Verification | None]]:
         for deal in reader:
-            try:
+            with blaming(reader.place):
                 yield deal.seed, _check_graded(deal, reader.heading.series)
-            except InputError as error:
-                raise reader.fault(str(error)) from None
 
     return _summed_up(checks(), progress)
 

@@ -12,7 +12,7 @@ from solver.formats.typed.printing import move_texts
 from solver.game.bound import length_text, lower_bound
 from solver.game.errors import plural
 from solver.game.frames import frame_of
-from solver.game.goal import WIN, Goal, cards_in_play
+from solver.game.goal import WIN, Goal
 from solver.game.moves import Line
 from solver.game.places import places_along
 from solver.game.position import Position, as_shown, cards_of
@@ -41,7 +41,7 @@ def page(
     """One that does not stand alone takes its style and its script from beside the coach's page."""
     length = len(moves)
     aim = "be won" if goal == WIN else f"give {goal}"
-    if cards_in_play(position.play(*moves)) <= goal.cards_kept(position):
+    if goal.is_finished_on(position.play(*moves), position):
         summary = length_text(position, moves, lower_bound(position, goal), goal)
         feat = "Won" if goal.runs is None else f"{plural(goal.runs, 'run')} finished"
         ending = f"{feat} in {plural(length, 'move')}."

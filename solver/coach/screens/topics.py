@@ -18,6 +18,8 @@ from solver.game.errors import plural
 
 Screen = Callable[[Desk], Prompt]
 
+_ASKED_FOR = beginning.SCREENS | {"goal": goals.goal}
+
 
 def prompt_of(desk: Desk) -> Prompt:
     prompt = screen_for(desk)(desk)
@@ -30,7 +32,7 @@ def screen_for(desk: Desk) -> Screen:
     sitting, draft = desk.sitting, desk.sitting.draft
     if not desk.is_terminal:
         if desk.screen != "game":
-            return goals.goal if desk.screen == "goal" else beginning.SCREENS[desk.screen]
+            return _ASKED_FOR[desk.screen]
         if desk.review:
             return reviewing.review
         if draft:

@@ -43,7 +43,7 @@ from solver.engine.runtime.sizes import MAX_CARDS, MAX_DEALS, MAX_WIDTH
 from solver.game.cards import RANK, SUITS, Card, face
 from solver.game.errors import InputError, plural
 from solver.game.games import GAMES
-from solver.game.goal import WIN, Goal
+from solver.game.goal import WIN, Goal, cards_in_play
 from solver.game.moves import Deal, Move, Remove, Shift
 from solver.game.position import Position, cards_of, deals_left
 
@@ -72,7 +72,7 @@ Listing: TypeAlias = Annotated[Struct, LISTING]
 def listing_of(position: Position, goal: Goal = WIN) -> Struct:
     """A position, its rules and its goal as one struct."""
     rules, columns = position.rules, position.columns
-    cards = sum(map(len, columns), len(position.stock))
+    cards = cards_in_play(position)
     if not 0 < len(columns) <= MAX_WIDTH or cards > MAX_CARDS or deals_left(position) > MAX_DEALS:
         most = f"{MAX_WIDTH} columns, {MAX_CARDS} cards and {MAX_DEALS} deals"
         raise InputError(f"the engine holds at most {most}")

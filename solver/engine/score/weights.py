@@ -25,9 +25,8 @@ class Weights(NamedTuple):
     worst_change: int = 10_000  # one that adds more to the score, with those points, is not queued
     # In a beam for a goal short of the win:
     network: int = 0  # how much of all the above counts, in 64ths
-    distance: int = (
-        0  # each move of the estimated distance, whose prices follow, in 64ths of a move
-    )
+    distance: int = 0  # each move of the estimated distance
+    # The prices of that distance, in 64ths of a move:
     dig: int = 0  # for a run, each run that lies on it
     long_dig: int = 0  # further, for each of its cards but one
     king_dig: int = 0  # how much more a run on top counts if a king heads it

@@ -32,10 +32,8 @@ def shorter_lines(
     """
     spent, splits, last = 0, TO_LENGTHEN, 0
     widest = min(_WIDEST, memory_limit // _BYTES_PER_NODE // len(line))
-    width, guide = (
-        min(_FIRST_WIDTH, widest),
-        tuned(packed.position.game, "goal" if packed.listing["kept"] else "beam"),
-    )
+    width = min(_FIRST_WIDTH, widest)
+    guide = tuned(packed.position.game, "goal" if packed.listing["kept"] else "beam")
     for number in count():
         length, cost = len(line), 2 if splits == FREELY else 1
         affordable = nodes_left(spent) / length / cost

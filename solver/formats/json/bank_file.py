@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple
 
+from solver.formats.files import blaming
 from solver.formats.json import cobweb
 from solver.formats.json.batch_file import Series, read_series, series_data
 from solver.formats.json.record_lines import RecordLines, encoded, parsed_line
@@ -73,20 +74,16 @@ class BankReader(RecordLines):
 
     def __init__(self, stream: IO[bytes], name: str) -> None:
         super().__init__(stream, name)
-        try:
+        with blaming(self.place):
             self.heading = _heading(self._header)
-        except InputError as error:
-            raise self.fault(str(error)) from None
 
     def __iter__(self) -> Iterator[GradedDeal]:
         for record in self._records():
-            try:
+            with blaming(self.place):
                 if not _is_header(record):
                     yield _deal(record)
                 elif (other := _heading(record)) != self.heading:
                     raise InputError(f"a second header, for {other}")
-            except InputError as error:
-                raise self.fault(str(error)) from None
 
 
 def _is_header(record: Any) -> bool:

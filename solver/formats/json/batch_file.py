@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import IO, Any, Final, Literal, TypeAlias
 
+from solver.formats.files import blaming
 from solver.formats.json.cobweb import read_rules
 from solver.formats.json.record_lines import RecordLines, encoded, parsed_line
 from solver.formats.json.values import FORMAT, check_format, expect
@@ -98,23 +99,19 @@ class Reader(RecordLines):
     def __init__(self, stream: IO[bytes], name: str) -> None:
         super().__init__(stream, name)
         self.mixes_players = False  # as release 0.4.0 let a file do
-        try:
+        with blaming(self.place):
             if not _is_header(header := self._header):
                 raise InputError("not a batch file: it does not begin with a batch header")
             check_format(header)
             self.series, self.limits = read_series(header), _limits(header["limits"])
-        except InputError as error:
-            raise self.fault(str(error)) from None
 
     def __iter__(self) -> Iterator[Record]:
         for record in self._records():
             if _is_deal(record):
                 yield record
-                continue
-            try:
-                self._change_limits(record)
-            except InputError as error:
-                raise self.fault(str(error)) from None
+            else:
+                with blaming(self.place):
+                    self._change_limits(record)
 
     def _change_limits(self, record: Any) -> None:
         if not isinstance(record, dict):

@@ -108,7 +108,7 @@ def _sitting(data: dict[str, Any]) -> Sitting:
         None if data.get("draft") is None else read_draft(data["draft"]),
         tuple(n for n in range(len([*cards_of(start)])) if n in doubtful),
         data.get("deal_unchecked") is True,
-        WIN if data.get("goal") is None else read_goal(data["goal"]),
+        read_goal(data.get("goal")),
     )
     if not sitting.conflicts:
         unseen_cards(start)

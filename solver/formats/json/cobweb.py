@@ -80,7 +80,7 @@ def read(data: dict[str, Any], flags: Settings) -> Loaded:
         start=loaded.position if "moves" in data else None,
         moves=read_line(_given(data, "moves", [])),
         verdict=verdict,
-        goal=read_goal(_given(data, "goal", {})),
+        goal=read_goal(data.get("goal")),
         why=expect(_given(data, "why", ""), str, '"why"'),
         covered=tuple(expect(count, int, '"covered"') for count in covered),
         seed=None if seed is None else expect(seed, int, '"seed"'),
@@ -95,7 +95,8 @@ def read_line(value: object) -> Line:
 
 
 def read_goal(value: object) -> Goal:
-    data = expect(value, dict, '"goal"')
+    """None is the win."""
+    data = {} if value is None else expect(value, dict, '"goal"')
     for name in data.keys() - vars(WIN).keys():
         raise InputError(f'"goal" has "runs" and "within", not {quoted(name)}')
     return Goal(**data)

@@ -18,9 +18,13 @@ class RecordLines:
         first = stream.readline(_LONGEST_LINE)
         self._header, self.whole_bytes = parsed_line(first), len(first)
 
-    def fault(self, cause: str) -> InputError:
+    @property
+    def place(self) -> str:
         """Of the line in hand."""
-        return InputError(f"{self._name}, line {self._line_number}: {cause}")
+        return f"{self._name}, line {self._line_number}"
+
+    def fault(self, cause: str) -> InputError:
+        return InputError(f"{self.place}: {cause}")
 
     def _records(self) -> Iterator[Any]:
         """None for a line that is no JSON."""
